@@ -1,0 +1,42 @@
+"""The stated limits. Input past one of them is refused before any long work starts."""
+
+FILE_BYTES = 200_000_000
+"""A data file."""
+POINTS = 1_000_000
+KERNEL_POINTS = 10_000
+"""Points with a kernel, whose Gram matrix grows with the square."""
+DIMENSIONS = 5_000
+CELLS = 20_000_000
+"""Points times dimensions."""
+DIGITS = 400
+"""Digits in one number, and in the common denominator of a data set. Every finite float fits."""
+EXPONENT = 350
+"""The n of 1e±n."""
+KERNEL_DEGREE = 20
+
+WORKING_BYTES = 200_000
+"""One person's typed working."""
+WORKING_LINES = 2_000
+LINE_CHARACTERS = 4_000
+NESTING = 30
+"""Brackets, fractions and powers inside each other."""
+POWER = 100
+"""An exponent in a formula."""
+TERMS = 20_000
+"""Terms of a product, multiplied out."""
+VALUE_BITS = 400_000
+"""The size of a value met while a formula is worked out."""
+WORK = 60_000
+"""Elementary steps for one typed formula."""
+UNKNOWNS = 200
+"""Unknowns and roots in one calculation."""
+
+KKT_VARIABLES = 6
+KKT_CONSTRAINTS = 12
+KKT_DEGREE = 12
+KKT_SECONDS = 3_600
+SMO_POINTS = 200
+SMO_STEPS = 200
+EXERCISES = 2_000
+SUBMISSIONS = 5_000
+TEX_SECONDS = 120

@@ -1,0 +1,97 @@
+"""Everything that derive says in words, in English and in Chinese.
+
+The key `topic.name` is the entry `name` of `topic.toml`. In an entry, `{name}` stands for a value,
+`$…$` holds mathematics in Unicode, and backquotes hold something to type.
+"""
+
+import locale
+import os
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+LANGUAGES = ("en", "zh")
+_MARKUP = re.compile(r"\{(\w+)\}|\$([^$]+)\$|`([^`]+)`")
+_UNSEEN = {"Cc", "Cf", "Cs", "Co", "Cn", "Zl", "Zp"}
+
+
+class Maths(str):
+    """Mathematics inside a sentence."""
+
+
+class Code(str):
+    """Something to type, or something that a person typed."""
+
+
+class Message(NamedTuple):
+    """A sentence in no language yet. A value is text, a formula, another message, or a list of those."""
+
+    key: str
+    values: Mapping[str, object]
+
+    def parts(self, lang: str) -> Iterator[object]:
+        """Plain text, `Maths`, `Code` and formulas, in reading order. Values are never read as markup."""
+        topic, name = self.key.split(".", 1)
+        template, done = catalogue(topic)[name][lang], 0
+        for match in _MARKUP.finditer(template):
+            yield template[done : match.start()]
+            done = match.end()
+            if match[1]:
+                yield from parts(self.values[match[1]], lang)
+            else:
+                yield Maths(match[2]) if match[2] else Code(match[3])
+        yield template[done:]
+
+    def plain(self, lang: str) -> str:
+        return "".join(map(as_text, self.parts(lang)))
+
+
+def say(key: str, /, **values: object) -> Message:
+    return Message(key, values)
+
+
+def parts(value: object, lang: str) -> Iterator[object]:
+    """The parts of anything that may stand in a sentence."""
+    if isinstance(value, Message):
+        yield from value.parts(lang)
+    elif isinstance(value, list):
+        for position, item in enumerate(value):
+            if position:
+                yield "、" if lang == "zh" else ", "
+            yield from parts(item, lang)
+    else:
+        yield str(value) if isinstance(value, int) else value
+
+
+def excerpt(text: object, most: int = 40) -> Code:
+    """The start of something that a user gave, short enough to quote."""
+    whole = str(text)
+    return Code(whole if len(whole) <= most else whole[:most] + "...")
+
+
+def as_text(part: object) -> str:
+    return f"`{visible(part)}`" if isinstance(part, Code) else visible(str(part))
+
+
+def visible(text: str) -> str:
+    """Text with control and direction characters spelled out, so that no terminal or viewer obeys them."""
+    if text.isprintable():
+        return text
+    return "".join(f"<U+{ord(c):04X}>" if unicodedata.category(c) in _UNSEEN else c for c in text.replace("\t", " "))
+
+
+def locale_language() -> str:
+    """Windows has no such variables, and calls the language by its English name."""
+    name = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), None) or locale.setlocale(
+        locale.LC_CTYPE
+    )
+    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
+
+
+@cache
+def catalogue(topic: str) -> dict[str, dict[str, str]]:
+    return tomllib.loads(Path(__file__).with_name(f"{topic}.toml").read_text(encoding="utf-8"))
