@@ -1,0 +1,1 @@
+"""SymPy nodes for what a textbook writes, their exact value, and their printers."""
