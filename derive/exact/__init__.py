@@ -1,0 +1,1 @@
+"""Data sets, kernels, the active-set solver, SMO and certificates, all in rationals."""
