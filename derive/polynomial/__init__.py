@@ -1,0 +1,1 @@
+"""Candidates and proofs of optimality for small polynomial problems, under a time limit."""
