@@ -1,0 +1,80 @@
+"""Points as people type them: (1,2) (2,1), or 1,2; 2,1, or A(1,2) B(2,1)."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+from derive.errors import InputError
+from derive.messages import excerpt
+from derive.reading.labels import sign_of
+from derive.reading.numbers import PLAIN, number
+
+Point = tuple[fmpq, ...]
+_BRACKETED = re.compile(r"[\s,;]*+(?:([^\W\d]\w*+)\s*=?\s*)?(?:\(([^][()]*)\)|\[([^][()]*)\])")
+
+
+class Typed(NamedTuple):
+    point: Point
+    name: str = ""
+
+
+def points(given: Any) -> list[Typed]:
+    """Points from text, or from a list of texts and points."""
+    if not isinstance(given, str):
+        items = given if isinstance(given, Iterable) else [given]
+        return [typed for item in items for typed in (points(item) if isinstance(item, str) else [Typed(point(item))])]
+    text = given.translate(PLAIN).replace("、", ",").strip()
+    if re.fullmatch(r"[\[({]\s*[\[(].*[\])]\s*,?\s*[\])}]", text, re.DOTALL):
+        text = text[1:-1]
+    if not re.search(r"[][()]", text):
+        items = re.sub(r" ?([,/]) ?", r"\1", " ".join(text.split())).replace(";", " ").split()
+        return [Typed(_coordinates(item, item)) for item in items]
+    found, done = [], 0
+    while match := _BRACKETED.match(text, done):
+        found.append(Typed(_coordinates(match[2] or match[3] or "", match[0].strip(" ,;")), match[1] or ""))
+        done = match.end()
+    if rest := text[done:].strip(" ,;\n"):
+        raise InputError("data.point", text=excerpt(rest))
+    return found
+
+
+def _coordinates(inside: str, whole: str) -> Point:
+    cells = inside.split(",") if "," in inside else inside.replace(" / ", "/").split()
+    if len(cells) == 2 and not cells[1].strip() and whole.endswith(",)"):
+        cells.pop()
+    if not cells or not all(cell.strip() for cell in cells):
+        raise InputError("data.point", text=excerpt(whole))
+    try:
+        return tuple(map(number, cells))
+    except InputError as error:
+        raise error.at(excerpt(whole)) from None
+
+
+def point(given: Any, dimension: int | None = None) -> Point:
+    """Exactly one point."""
+    if isinstance(given, str):
+        found = [typed.point for typed in points(given)]
+        if dimension and dimension > 1 and all(len(single) == 1 for single in found):
+            found = [tuple(single[0] for single in found)]
+        if len(found) != 1:
+            raise InputError("data.point", text=excerpt(given))
+        coordinates = found[0]
+    else:
+        coordinates = tuple(map(number, given if isinstance(given, Iterable) else [given]))
+    if dimension is not None and len(coordinates) != dimension:
+        raise InputError("data.dimension", text=excerpt(given), found=len(coordinates), expected=dimension)
+    return coordinates
+
+
+def labelled_point(given: Any, dimension: int, classes: dict[str, int]) -> tuple[Point, int]:
+    """POINT:LABEL, or a pair. The label is a sign, or one of the data's own two."""
+    if isinstance(given, str):
+        where, _, label = given.translate(PLAIN).rpartition(":")
+    else:
+        where, label = given if isinstance(given, tuple | list) and len(given) == 2 else ("", "")
+    sign = classes.get(str(label).strip()) or sign_of(str(label))
+    if not sign or (isinstance(where, str) and not where):
+        raise InputError("data.labelled_point", text=excerpt(given))
+    return point(where, dimension), sign

@@ -1,0 +1,56 @@
+"""The many spellings of each symbol: ASCII, Unicode, LaTeX and Chinese."""
+
+from derive.notation.alphabet import GREEK
+from derive.reading.numbers import PLAIN
+
+RELATIONS = ("=", "≈", "≠", "<", "≤", ">", "≥")
+OPENERS, CLOSERS = ("(", "[", "{", "⟨"), (")", "]", "}", "⟩")
+
+CHARACTERS = PLAIN | str.maketrans(
+    "、∑⋅∙•・∗÷⩽≦⩾≧∥⊤µϕϵ〈〉【】✕⨯≃≅⟹∶’\t",
+    ",Σ····*/≤≤≥≥‖ᵀμφε⟨⟩[]××≈≈⇒:′ ",
+)
+"""One character for one, so that places in a line stay what they were."""
+
+SYMBOLS = {
+    "<=>": "⇒", "<->": "⇒", "==>": "⇒", "-->": "⇒", "=>": "⇒", "->": "⇒", "→": "⇒", "⇔": "⇒", "∴": "⇒",
+    "<=": "≤", ">=": "≥", "!=": "≠", "~=": "≈", "==": "=", ":=": "=", "≡": "=", "||": "‖", "@": "·",
+    "根号": "√", "'": "′",
+}  # fmt: skip
+
+LETTERS = {name: letter for letter, name in GREEK.items()} | {
+    "varepsilon": "ε", "eps": "ε", "varphi": "φ", "Phi": "φ", "Alpha": "α", "lam": "λ", "lamda": "λ",
+    "bias": "b", "intercept": "b",
+}  # fmt: skip
+"""Words that are one letter."""
+
+OPERATORS = {
+    "sqrt": "√", "sum": "Σ", "norm": "norm", "abs": "abs", "dot": "dot", "sign": "sign", "sgn": "sign",
+    "min": "min", "minimize": "min", "minimise": "min", "max": "max", "maximize": "max", "maximise": "max",
+}  # fmt: skip
+"""Words that are operators."""
+
+COMMANDS = OPERATORS | {
+    "frac": "\\frac", "dfrac": "\\frac", "tfrac": "\\frac", "cfrac": "\\frac", "binom": "\\binom",
+    "cdot": "·", "bullet": "·", "times": "×", "div": "/", "ast": "*", "star": "*", "prime": "′", "Sigma": "Σ",
+    "le": "≤", "leq": "≤", "leqslant": "≤", "ge": "≥", "geq": "≥", "geqslant": "≥", "ne": "≠", "neq": "≠",
+    "lt": "<", "gt": ">", "approx": "≈", "simeq": "≈", "equiv": "=", "coloneqq": "=",
+    "partial": "∂", "nabla": "∇", "top": "ᵀ", "intercal": "ᵀ", "langle": "⟨", "rangle": "⟩",
+    "|": "‖", "Vert": "‖", "lVert": "‖", "rVert": "‖", "vert": "|", "lvert": "|", "rvert": "|", "{": "(", "}": ")",
+    **dict.fromkeys("Rightarrow Longrightarrow rightarrow to implies iff Leftrightarrow therefore".split(), "⇒"),
+}  # fmt: skip
+
+WRAPPERS = set(
+    "mathbf boldsymbol bm pmb vec hat mathrm mathit mathsf mathcal operatorname boxed underline text textrm textbf "
+    "textit emph mbox section subsection subsubsection paragraph title".split()
+)
+"""Commands that only dress their argument."""
+SPACES = set(
+    "left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr displaystyle textstyle limits nolimits "
+    ", ; : ! nonumber notag".split()
+) | {" "}
+BREAKS = set("( ) [ ] item noindent par newline maketitle checkmark because forall ldots dots cdots hline".split())
+MATRICES = {"pmatrix", "bmatrix", "matrix", "smallmatrix", "Bmatrix"}
+
+WORDS_LIKE_PRODUCTS = set("as at bat bay by tab tax taxi was wax way ways axis ats ts baby away".split())
+"""English words that could be read as products of the usual letters."""
