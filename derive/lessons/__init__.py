@@ -1,0 +1,1 @@
+"""Tells each derivation as steps: one module for each chapter."""
