@@ -1,0 +1,121 @@
+"""The commands and their options, as a table. Each command calls the API function of its name."""
+
+from typing import Any, NamedTuple
+
+import click
+
+from derive import __version__
+from derive.messages import say
+
+
+class Option(NamedTuple):
+    flags: str
+    value: str = ""
+    """What its value is called; none for a switch."""
+    is_repeatable: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.flags.split()[-1].lstrip("-")
+
+
+class Command(NamedTuple):
+    arguments: str
+    options: list[Option]
+    example: str
+    fewest: int = 0
+    most: int | None = 1
+
+
+DATA = [
+    Option("--pos", "POINTS", True),
+    Option("--neg", "POINTS", True),
+    Option("--label", "COLUMN"),
+    Option("--features", "COLUMNS"),
+    Option("--positive", "VALUE"),
+]
+MODEL = [
+    Option("-C", "VALUE"),
+    Option("--kernel", "linear|poly"),
+    Option("--degree", "P"),
+    Option("--gamma", "G"),
+    Option("--coef0", "R"),
+]
+OUTPUT = [
+    Option("--format", "FORMAT"),
+    Option("-o --output", "FILE"),
+    Option("--lang", "en|zh"),
+    Option("--detail", "answer|normal|full"),
+    Option("--section", "NUMBER"),
+    Option("--title", "TEXT"),
+    Option("--fragment"),
+    Option("--ascii"),
+    Option("--step"),
+]
+COMMANDS = {
+    "lesson": Command("[DATA]", [*DATA, *MODEL], "derive lesson li-hang -o handout.html"),
+    "solve": Command(
+        "[DATA]",
+        [*DATA, *MODEL, Option("--predict", "POINT", True), Option("--add", "POINT:LABEL", True)],
+        'derive solve --pos "(3,3) (4,3)" --neg "(1,1)"',
+    ),
+    "dual": Command(
+        "[NAME | OBJECTIVE CONSTRAINT...]",
+        [Option("--over", "VARIABLES"), *MODEL],
+        'derive dual "min 3*||w||^2" "y_i*(w.x_i + b) >= 2" --over w,b',
+        most=None,
+    ),
+    "smo": Command(
+        "[DATA]",
+        [*DATA, *MODEL, Option("--steps", "N"), Option("--pair", "I,J", True)],
+        "derive smo li-hang --pair 2,3 --steps 3",
+    ),
+    "kkt": Command(
+        "OBJECTIVE [CONSTRAINT...]", [Option("--timeout", "SECONDS")], 'derive kkt "min x + y" "x^2 + y^2 = 1"', 1, None
+    ),
+    "examples": Command("", [], "derive examples", most=0),
+}
+
+
+def _help(key: str, lang: str) -> str:
+    return say(f"help.{key}").plain(lang)
+
+
+def _examples(lang: str, *lines: str) -> str:
+    return "\b\n" + "\n  ".join([_help("example", lang), *lines])
+
+
+def parser(name: str, lang: str) -> click.Command:
+    command = COMMANDS[name]
+    settings: dict[bool, dict[str, Any]] = {True: {"is_flag": True}, False: {}}
+    options = [
+        click.Option(
+            [*option.flags.split(), option.name],
+            metavar=option.value or None,
+            multiple=option.is_repeatable,
+            help=_help(f"--{option.name}", lang),
+            **settings[not option.value],
+        )
+        for option in [*command.options, *OUTPUT]
+    ]
+    return click.Command(
+        name,
+        params=[click.Argument(["arguments"], nargs=-1, metavar=command.arguments), *options],
+        help=_help(name, lang) + f"\n\n{_help('data', lang)}" * ("DATA" in command.arguments),
+        epilog=_examples(lang, command.example),
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+
+def overview(lang: str) -> str:
+    listed = [f"  {name:<9} {_help(name, lang)}" for name in COMMANDS]
+    examples = _examples(lang, "derive", *(command.example for command in COMMANDS.values())).lstrip("\b\n")
+    return "\n\n".join(
+        [
+            f"derive {__version__}: {_help('about', lang)}",
+            _help("usage", lang),
+            "\n".join(listed),
+            examples,
+            _help("more", lang),
+        ]
+    )
