@@ -14,8 +14,13 @@ class InputError(ValueError):
         return self.message.plain("en")
 
     def at(self, place: Message | str) -> "InputError":
-        """The same refusal, with the place where it arose in front."""
-        return InputError("error.at", place=place, cause=self.message)
+        """This refusal, now with the place where it arose in front."""
+        self.message = say("error.at", place=place, cause=self.message)
+        return self
+
+
+class LimitError(InputError):
+    """Input that is past a stated limit."""
 
 
 class CheckError(Exception):
@@ -25,4 +30,4 @@ class CheckError(Exception):
 def limit(key: str, amount: float, most: int) -> None:
     """Refuse an amount that is past its stated limit."""
     if amount > most:
-        raise InputError("error.limit", what=say(key), most=f"{most:,}")
+        raise LimitError("error.limit", what=say(key), most=f"{most:,}")

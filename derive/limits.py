@@ -28,6 +28,9 @@ VALUE_BITS = 400_000
 """The size of a value met while a formula is worked out."""
 WORK = 60_000
 """Elementary steps for one typed formula."""
+PASSAGE_WORK = 200_000
+"""Elementary steps to judge one statement, in all its readings."""
+WORKING_WORK = 2_000_000
 UNKNOWNS = 200
 """Unknowns and roots in one calculation."""
 
@@ -37,6 +40,8 @@ KKT_DEGREE = 12
 KKT_SECONDS = 3_600
 SMO_POINTS = 200
 SMO_STEPS = 200
+LIST_BYTES = 10_000_000
+"""A roster or a key."""
 EXERCISES = 2_000
 SUBMISSIONS = 5_000
 TEX_SECONDS = 120

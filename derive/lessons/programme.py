@@ -41,10 +41,10 @@ class Programme:
 
     def _terms(self, formula: Formula) -> Terms:
         world = World()
-        world.algebra.fuel = limits.WORK
         world = world.given({name: world.algebra.unknown(name) for name in self.variables})
         is_plain = not any(isinstance(part, n.Call | n.Summation | n.Partial) for part in n.walk(formula))
-        value = world.value(formula) if is_plain else ()
+        with world.algebra.allowed(limits.WORK):
+            value = world.value(formula) if is_plain else ()
         terms = None if isinstance(value, tuple) else world.algebra.coefficients(value, self.variables)
         if terms is None or not all(isinstance(coefficient, fmpq) for coefficient in terms.values()):
             raise InputError("kkt.not_polynomial", formula=excerpt(TEXT.whole(formula), 80))

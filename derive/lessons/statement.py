@@ -26,7 +26,7 @@ def signed(label: int) -> Formula:
     return n.Plus(1) if label > 0 else number(label)
 
 
-def data_and_primal(setting: Setting, notes: Sequence[Message]) -> list[Step]:
+def data_steps(setting: Setting, notes: Sequence[Message]) -> list[Step]:
     data, model = setting.data, setting.model
     steps = [Step(note) for note in notes]
     if setting.is_hand_sized:
@@ -48,8 +48,13 @@ def data_and_primal(setting: Setting, notes: Sequence[Message]) -> list[Step]:
         steps.append(step("worked.kernel", given(kernel_definition(model.kernel))))
     if model.C is not None:
         steps.append(step("worked.penalty", given(build.valued(primals.C, model.C))))
-    written_out = setting.is_hand_sized and not setting.has_kernel
-    return [*steps, step("worked.primal", given(_primal(setting) if written_out else setting.general.primal.goal))]
+    return steps
+
+
+def data_and_primal(setting: Setting, notes: Sequence[Message]) -> list[Step]:
+    is_written_out = setting.is_hand_sized and not setting.has_kernel
+    primal = _primal(setting) if is_written_out else setting.general.primal.goal
+    return [*data_steps(setting, notes), step("worked.primal", given(primal))]
 
 
 def _class_line(setting: Setting, label: int) -> Line:

@@ -4,7 +4,8 @@ The arithmetic is flint's. SymPy produces the lines of a transcript, so a check 
 """
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import flint
@@ -90,10 +91,20 @@ class Algebra:
         self._relations: dict[int, fmpz_mpoly] = {}
         self._enclosures: dict[int, Callable[[], arb]] = {}
         self.fuel: float = math.inf
-        """How much more work may be done. Whoever works out a stranger's formula sets it."""
+        self.spent = 0
+
+    @contextmanager
+    def allowed(self, work: int) -> Iterator[None]:
+        """Refuse to do more than so much work. Whoever works out a stranger's formula asks for this."""
+        before, self.fuel = self.fuel, work
+        try:
+            yield
+        finally:
+            self.fuel = before
 
     def spend(self, work: int) -> None:
         self.fuel -= work
+        self.spent += work
         if self.fuel < 0:
             raise InputError("formula.too_much_work")
 

@@ -75,7 +75,7 @@ def _constraints(tokens: list[Token], functions: Collection[str]) -> list[Formul
     chains: list[Formula] = []
     waiting: list[list[Token]] = []
     for stretch in filter(None, split(tokens, ",;")[0]):
-        sides, relations = split(stretch, spelling.RELATIONS)
+        sides, relations = split(stretch, set(spelling.RELATIONS) - {"∝"})
         if [token.text for token in sides[0]] == ["i"]:
             break  # "i = 1, …, n" goes without saying
         waiting.append(sides[0])

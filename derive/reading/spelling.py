@@ -3,7 +3,7 @@
 from derive.notation.alphabet import GREEK
 from derive.reading.numbers import PLAIN
 
-RELATIONS = ("=", "≈", "≠", "<", "≤", ">", "≥")
+RELATIONS = ("=", "≈", "≠", "<", "≤", ">", "≥", "∝")
 OPENERS, CLOSERS = ("(", "[", "{", "⟨"), (")", "]", "}", "⟩")
 
 CHARACTERS = PLAIN | str.maketrans(
@@ -14,13 +14,12 @@ CHARACTERS = PLAIN | str.maketrans(
 
 SYMBOLS = {
     "<=>": "⇒", "<->": "⇒", "==>": "⇒", "-->": "⇒", "=>": "⇒", "->": "⇒", "→": "⇒", "⇔": "⇒", "∴": "⇒",
-    "<=": "≤", ">=": "≥", "!=": "≠", "~=": "≈", "==": "=", ":=": "=", "≡": "=", "||": "‖", "@": "·",
+    "+/-": "±", "<=": "≤", ">=": "≥", "!=": "≠", "~=": "≈", "==": "=", ":=": "=", "≡": "=", "||": "‖", "@": "·",
     "根号": "√", "'": "′",
 }  # fmt: skip
 
 LETTERS = {name: letter for letter, name in GREEK.items()} | {
     "varepsilon": "ε", "eps": "ε", "varphi": "φ", "Phi": "φ", "Alpha": "α", "lam": "λ", "lamda": "λ",
-    "bias": "b", "intercept": "b",
 }  # fmt: skip
 """Words that are one letter."""
 
@@ -32,6 +31,7 @@ OPERATORS = {
 
 COMMANDS = OPERATORS | {
     "frac": "\\frac", "dfrac": "\\frac", "tfrac": "\\frac", "cfrac": "\\frac", "binom": "\\binom",
+    "pm": "±", "propto": "∝",
     "cdot": "·", "bullet": "·", "times": "×", "div": "/", "ast": "*", "star": "*", "prime": "′", "Sigma": "Σ",
     "le": "≤", "leq": "≤", "leqslant": "≤", "ge": "≥", "geq": "≥", "geqslant": "≥", "ne": "≠", "neq": "≠",
     "lt": "<", "gt": ">", "approx": "≈", "simeq": "≈", "equiv": "=", "coloneqq": "=",
@@ -52,5 +52,7 @@ SPACES = set(
 BREAKS = set("( ) [ ] item noindent par newline maketitle checkmark because forall ldots dots cdots hline".split())
 MATRICES = {"pmatrix", "bmatrix", "matrix", "smallmatrix", "Bmatrix"}
 
-WORDS_LIKE_PRODUCTS = set("as at bat bay by tab tax taxi was wax way ways axis ats ts baby away".split())
+WORDS_LIKE_PRODUCTS = set(
+    "as at bat bay by tab tax taxi was wax way ways axis baby away wait bait cat cab cast".split()
+)
 """English words that could be read as products of the usual letters."""

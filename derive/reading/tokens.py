@@ -35,19 +35,21 @@ _LEXEME = re.compile(
             "environment": r"\\(?:begin|end)\{\w+\*?\}",
             "command": r"\\(?:[A-Za-z]+|[^\\]|$)",
             "row": r"\\\\(?:\[\d\w*\])?",
-            "coordinate": r"\^\{\((?:\d+|[ij])\)\}|⁽[⁰¹²³⁴-⁹ⁱ]+⁾",
+            "coordinate": r"\^\{\((?:\d+|[ij])\)\}|⁽[⁰¹²³⁴-⁹ⁱ]+⁾|(?<=(?<![A-Za-z])[xw])(?:\^?\(\d\)|\[[1-9]\])",
             "subscript": rf"[{_SMALL}][{_SMALL}₌]*|_\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}}|_",
             "superscript": f"[{_RAISED}]+",
             "letters": r"[A-Za-z]+(?:['’][a-z]{1,2}\b(?<![xwa]))?",
             "stars": r"\*\*",
             "angle": r"<(?=(?:[^\W\d][^<>=,]*|\([^<>=()]*\)),\s?(?:[^\W\d][^<>=,]*|\([^<>=()]*\))>(?!\s*[0-9]))",
             "symbol": "|".join(map(re.escape, spelling.SYMBOLS)),
-            "stop": r"\.{2,}|(?<! )\.(?![\w(\\\[])|\.\s*$|[$`。:?!…“”\"#∵∀✓✔✗†①-⑳]",
+            "stop": r"\.{2,}|(?<! )\.(?![\w(\\\[])|\.(?=\s*(?:$|\$|\\[])\\]|\\end))|[$`。:?!…“”\"#∵∀✓✔✗†①-⑳]",
             "other": r".",
         }.items()
     )
 )
-_PRODUCT_FACTOR = re.compile(r"(alpha|lambda|[abwxyztKC])([ijs]|(?<=[ay])[A-J])?|([A-JT])()")
+_PRODUCT_FACTOR = re.compile(
+    r"(alpha|lambda|[abwxyztKC])((?<=[axyK])[ijs]|(?<=[axy])[A-J])?|((?<=.)[A-JT]|[A-J](?![a-z]))()"
+)
 _DIFFERENTIAL = re.compile(r"d(?=[A-Za-z]\w*(?:\([^()]*\))?\s*(?:/|\}\{)\s*d)")
 _INDEX = re.compile(r"[0-9]+|ij|ji|max|min|opt|pos|neg|new|[^\W_]|[+-]|\((\w+)\)")
 
@@ -87,7 +89,7 @@ class _Lexer:
 
     def _name(self, letter: str) -> None:
         self._add("name", letter)
-        if digits := self._take("[0-9]+"):
+        if digits := self._take("[0-9]+|[ij](?![a-z]{3})" if letter in "αλξμ" else "[0-9]+"):
             self._add("index", digits[0])
 
     def _space(self, text: str) -> None:
@@ -105,7 +107,11 @@ class _Lexer:
         self._add("break", text)
 
     def _symbol(self, text: str) -> None:
-        self._add("symbol", spelling.SYMBOLS[text])
+        if self.awaits_angle and text[0] == ">":
+            self.place = self.start + 1
+            self._other(">")
+        else:
+            self._add("symbol", spelling.SYMBOLS[text])
 
     def _row(self, text: str) -> None:
         self._add(*(("symbol", ";") if self.matrices else ("gap", text)))
@@ -143,7 +149,7 @@ class _Lexer:
             self._add("gap" if name in ("quad", "qquad") else "break" if name in spelling.BREAKS else "symbol", text)
 
     def _coordinate(self, text: str) -> None:
-        self._add("index", unicodedata.normalize("NFKC", text).strip("^{}()"))
+        self._add("index", unicodedata.normalize("NFKC", text).strip("^{}()[]"))
 
     def _subscript(self, text: str) -> None:
         if text == "_":
@@ -178,6 +184,9 @@ class _Lexer:
         elif text == "xi" and not re.match(rf"[0-9_*^{_SMALL}]", self.text[self.place : self.place + 1]):
             self._add("name", "x")
             self._add("index", "i")
+        elif text in ("Kij", "Qij"):
+            self._add("name", text[0])
+            self._add("index", "ij")
         elif text in spelling.LETTERS or len(text) == 1:
             self._name(spelling.LETTERS.get(text, text))
         elif name := next(
@@ -199,7 +208,7 @@ class _Lexer:
         """Letters that are a product, such as `wx` or `aiyi`, and not a word."""
         found = [(match[1] or match[3], match[2] or "") for match in _PRODUCT_FACTOR.finditer(text)]
         if sum(map(len, map("".join, found))) == len(text) and (
-            self.any_letters or text not in spelling.WORDS_LIKE_PRODUCTS
+            self.any_letters or text.lower() not in spelling.WORDS_LIKE_PRODUCTS
         ):
             return found
         is_product = self.any_letters and text != "ln" and (len(text) == 2 or set(text) <= set("abcuvwxyz"))

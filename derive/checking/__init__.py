@@ -1,0 +1,1 @@
+"""Judging a person's working line by line, and naming its mistakes."""

@@ -1,0 +1,140 @@
+"""With the whole working read: which values the writer keeps as the answer, and so the status of every link."""
+
+from collections.abc import Sequence
+
+from derive import limits
+from derive.checking import optima
+from derive.checking.findings import STATUSES, Finding, Status
+from derive.checking.grounds import is_believed
+from derive.checking.mistakes import mistakes
+from derive.checking.problem import constants, variables
+from derive.checking.scene import Scene
+from derive.errors import InputError
+from derive.reading import prose
+from derive.reading.working import Working
+
+_AHEAD = 200
+"""How many of the values that follow, and of the last ones, a candidate is compared with."""
+
+
+def settle(findings: Sequence[Finding], working: Working) -> None:
+    """Give each finding its status and its mistakes."""
+    answers, has_erred = _Answers(findings, working), False
+    for finding in findings:
+        try:
+            with finding.scene.algebra.allowed(limits.PASSAGE_WORK):
+                finding.status = answers.status(finding, has_erred)
+        except InputError as error:
+            finding.status, finding.error = "unread", error.message
+        if finding.status == "wrong":
+            finding.mistakes = mistakes(finding, [own.value for own in answers.beside(finding)])
+            has_erred = True
+        elif finding.before and finding.before.status != "unread" and finding.claim and finding.claim.relation == "=":
+            # A true step from a wrong or a rounded side leads to another such side.
+            inherited = "follows" if finding.before.status == "wrong" else finding.before.status
+            if not (finding.before.status == "rounded" and finding.claim.link.relations == ("≈",)):
+                finding.status = max(finding.status, inherited, key=STATUSES.index)
+
+
+class _Answers:
+    def __init__(self, findings: Sequence[Finding], working: Working) -> None:
+        self.findings, self.working = findings, working
+        self.places = {finding: place for place, finding in enumerate(findings)}
+        continued = {finding.before for finding in findings if finding.gives}
+        self.values = [finding for finding in findings if finding.gives and finding not in continued]
+        self.kept: list[Finding] = []
+        """The final values that hold at only some of the optima."""
+
+    def beside(self, finding: Finding) -> list[Finding]:
+        """The other values of its list."""
+        own = (other for other in self.values if other.passage.group == finding.passage.group)
+        return [other for other in own if other.passage is not finding.passage][:_AHEAD]
+
+    def later(self, finding: Finding, letter: str) -> list[Finding]:
+        after = [own for own in self.values if own.passage.group > finding.passage.group and own.gives == letter]
+        return after if len(after) <= 2 * _AHEAD else after[:_AHEAD] + after[-_AHEAD:]
+
+    def status(self, finding: Finding, has_erred: bool) -> Status:
+        ground, is_rounded, _ = finding.standing
+        if ground == "unread":
+            return "unread"
+        if ground in ("given", "always") or (
+            (ground == "some_optimum" and self.fits_the_others(finding))
+            or (ground == "candidate" and self.is_only_tried(finding, has_erred))
+        ):
+            return "rounded" if is_rounded else "correct"
+        if not has_erred or ground == "none" or finding.claim is None:
+            return "wrong"
+        is_worked = ground == "belief" or is_believed(finding.claim, finding.scene, finding.writer.belief)
+        return "follows" if is_worked or any(own.status == "wrong" for own in self.beside(finding)) else "wrong"
+
+    def is_restated(self, finding: Finding, letter: str) -> bool:
+        later, scene = self.later(finding, letter), finding.scene
+        if letter != "α" or not later or not scene.problem.has_algebra:
+            return bool(later)
+        facts = [fact for own in later for fact in own.value.facts(scene)]
+        fixed = constants(scene.problem.frame([scene.problem.constraint, *facts]))
+        return set(variables(*finding.value.facts(scene))) <= set(fixed)
+
+    def fits_the_others(self, finding: Finding) -> bool:
+        claim = finding.claim
+        assert claim
+        letter = finding.gives or ("b" if claim.needs_bias else "")
+        if not letter or claim.relation != "=" or claim.is_locus or self.is_restated(finding, letter):
+            return not claim.is_locus or self.is_restated(finding, "b") or self._joins(finding, keeps=False)
+        return self._joins(finding, keeps=True)
+
+    def _joins(self, finding: Finding, keeps: bool) -> bool:
+        assert finding.claim
+        is_exact = not any(own.standing.is_rounded for own in [finding, *self.kept])
+        kept = [own.claim for own in self.kept[-_AHEAD:] if own.claim]
+        fits = optima.holds_at_some(finding.claim, optima.at_optimum(finding.scene)[0], kept, is_exact)
+        self.kept += [finding] * (fits and keeps)
+        return fits
+
+    def is_only_tried(self, finding: Finding, has_erred: bool) -> bool:
+        """A true statement about a candidate is right, but not a value of it that stands as the answer."""
+        assert finding.claim
+        if not finding.gives:
+            is_answer = finding.claim.is_locus and not self.is_rejected(finding, finding.standing.scenes)
+            is_dropped = any(self.later(finding, letter) for letter in "αw")
+            return bool(finding.claim.facts(finding.scene)) or not (has_erred or (is_answer and not is_dropped))
+        listed = [own.value for own in self.beside(finding) if own.gives == "α"]
+        scenes = [scene for scene in finding.standing.scenes if all(own.roughly_holds(scene) for own in listed)]
+        if not scenes:
+            return False
+
+        def agrees(other: Finding) -> bool:
+            return any(other.value.roughly_holds(scene) for scene in scenes)
+
+        weights = self.later(finding, "w")
+        if finding.gives != "α":
+            is_replaced = not all(map(agrees, self.later(finding, finding.gives) + weights))
+            return is_replaced or self.is_rejected(finding, scenes)
+        is_left = not all(map(agrees, self.later(finding, "α")))
+        is_w_right = bool(weights) and weights[-1].standing.ground == "always"
+        if weights and not is_left and not is_w_right and agrees(weights[-1]):
+            return False
+        earlier = (own for own in self.values if self.places[own] < self.places[finding] and own.gives == "α")
+        is_a_case = finding.passage.words.is_hedged and (is_w_right or _has_optimum(list(earlier)))
+        is_replaced = is_left and (is_w_right or self.is_restated(finding, "α"))
+        return is_replaced or is_a_case or self.is_rejected(finding, scenes)
+
+    def is_rejected(self, finding: Finding, scenes: Sequence[Scene]) -> bool:
+        """Whether words say so before the next values, or a broken bound is pointed out."""
+        problem, words, line = finding.scene.problem, finding.passage.words, finding.lines[-1]
+        is_outside = any(not problem.is_in_box(value) for scene in scenes for value in constants(scene.frame).values())
+        following = (own.lines[0] for own in self.later(finding, "α") if own.lines[0] > line + 2)
+        end = min(next(following, line + 12), line + 12)
+        said = [words.around if is_outside else words.after, *(self.working.words[k] for k in range(line + 1, end + 1))]
+        place = self.places[finding]
+        near = (own for own in self.findings[place : place + 24] if own.claim and own.claim.relation in "<>")
+        is_shown = is_outside and any(own.claim.breaks_bound(problem) for own in near if own.claim)
+        return is_shown or any(map(prose.REJECTION.search, said))
+
+
+def _has_optimum(values: Sequence[Finding]) -> bool:
+    """Whether these values include all that it takes to name the optimum."""
+    facts = [fact for own in values if own.standing.ground == "always" for fact in own.value.facts(own.scene)]
+    problem = values[0].scene.problem if values else None
+    return problem is not None and len(constants(problem.frame([problem.constraint, *facts]))) == problem.size

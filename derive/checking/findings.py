@@ -1,0 +1,72 @@
+"""What was found about one link, and what is known of the writer when the next one is read."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from derive.checking.claims import Claim
+from derive.checking.lexicon import Lexicon
+from derive.checking.outlook import Outlook
+from derive.checking.scene import Scene
+from derive.messages import Message
+from derive.reading.working import Passage
+
+Status: TypeAlias = Literal["text", "correct", "rounded", "follows", "unread", "wrong"]
+STATUSES: Sequence[Status] = ("text", "correct", "rounded", "follows", "unread", "wrong")
+"""A line has the last of these that any of its links has."""
+Ground: TypeAlias = Literal["given", "always", "some_optimum", "candidate", "belief", "none", "unread"]
+"""Why a link may be true. For the three after `always`, it depends on the rest of the working whether that will do."""
+
+
+class Writer(NamedTuple):
+    lexicon: Lexicon
+    truth: Outlook
+    """The true problem, with the equations that the writer has rightly stated."""
+    rough: Outlook
+    """The optimum, with the writer's rounded values for the exact ones."""
+    belief: Outlook
+    """The problem as the writer has it, right or wrong."""
+    latest: tuple[Claim, ...] = ()
+    """The values of α or w that were last given together."""
+    group: int = -1
+
+
+class Standing(NamedTuple):
+    ground: Ground
+    is_rounded: bool = False
+    scenes: Sequence[Scene] = ()
+    """The candidates at which it holds."""
+
+
+@dataclass(eq=False)
+class Finding:
+    passage: Passage
+    lines: range
+    standing: Standing
+    writer: Writer
+    """As known before this link."""
+    scene: Scene
+    claim: Claim | None = None
+    before: "Finding | None" = None
+    """The link before it in a chain of equations."""
+    error: Message | None = None
+    status: Status = "correct"
+    mistakes: Sequence[str] = ()
+
+    def chain(self) -> Iterator["Finding"]:
+        """This link and those before it."""
+        finding: Finding | None = self
+        while finding:
+            yield finding
+            finding = finding.before
+
+    @property
+    def gives(self) -> str:
+        """α, w or b, if it says what one of them is."""
+        return self.claim.gives if self.claim else ""
+
+    @property
+    def value(self) -> Claim:
+        """What its chain has claimed so far."""
+        assert self.claim
+        return self.claim.of_head

@@ -1,0 +1,114 @@
+"""The few ways in which a claim can be true: always, at the optimum, at a candidate, or as the writer believes."""
+
+from collections.abc import Iterable, Sequence
+
+from derive.checking import optima
+from derive.checking.claims import Claim
+from derive.checking.findings import Ground, Standing, Writer
+from derive.checking.outlook import Outlook, is_point, is_trivial, with_bias
+from derive.checking.problem import Candidate, constants, variables
+from derive.checking.scene import Scene
+
+
+def standing(claim: Claim, base: Scene, writer: Writer) -> Standing:
+    """The firmest ground that a claim has."""
+    if claim.is_closed:
+        is_exact = claim.holds(base) or claim.is_fair_approximation(base)
+        return Standing("always", not is_exact) if is_exact or claim.nearly_holds(base) else Standing("none")
+    if claim.is_function and base.problem.has_algebra:
+        found = _as_function(claim, base, writer)
+        is_solved = writer.truth.written is not None and is_point(writer.truth.present)
+        return found or (is_solved and _at_optimum(claim, base, writer)) or Standing("none")
+    found = _at_optimum(claim, base, writer)
+    if base.problem.has_algebra:
+        found = found or _at_candidate(claim, base, writer)
+    return found or Standing("belief" if is_believed(claim, base, writer.belief) else "none")
+
+
+def _holding(ground: Ground, claim: Claim, outlook: Outlook, scenes: Sequence[Scene]) -> Standing | None:
+    for is_exact in (True, False):
+        if outlook.holds(claim, scenes, is_exact):
+            return Standing(ground, not is_exact)
+    return None
+
+
+def _as_function(claim: Claim, base: Scene, writer: Writer) -> Standing | None:
+    """A formula for W or its derivative has to hold all over the set that the writer's equations leave."""
+    if found := _holding("always", claim, writer.truth, function_scenes(claim, base, writer.truth)):
+        return found
+    if _holding("always", claim, writer.rough, function_scenes(claim, base, writer.rough)):
+        return Standing("always", is_rounded=True)
+    return _holding("belief", claim, writer.belief, function_scenes(claim, base, writer.belief))
+
+
+def function_scenes(claim: Claim, base: Scene, outlook: Outlook) -> list[Scene]:
+    """Multipliers that a formula leaves out may go without saying: at their bound, or equal to one that it has."""
+    problem, a = base.problem, base.problem.free_frame
+    right = base.polynomial(base.value(claim.right))
+    used = variables(right) if right is not None else []
+    absent = [k for k in range(len(problem.best)) if k not in used and not claim.takes_dual_apart]
+    pins = problem.equations(problem.pins_among({k: problem.best[k] for k in absent}))
+    twins = [a[k] - a[j] for k in absent for j in used if problem.best[k] == problem.best[j] not in problem.bounds]
+    frames = outlook.frames([*pins, *twins])
+    return [base.at(frame) for frame in frames if right is None or not used or variables(right.compose(*frame))]
+
+
+def _at_optimum(claim: Claim, base: Scene, writer: Writer) -> Standing | None:
+    problem, best = base.problem, optima.at_optimum(base)
+    always = [base.at(problem.frame([problem.constraint]))] if problem.has_algebra else []
+    if writer.truth.holds(claim, [*best, *always]) or (not best and optima.is_standing_condition(claim, base)):
+        return Standing("always")
+    if not best:
+        return None if claim.gives or not claim.holds(optima.at_overlap(base)) else Standing("always")
+    if writer.truth.holds(claim, best, is_exact=False):
+        return Standing("always", is_rounded=True)
+    for is_exact in () if problem.has_one_optimum or claim.takes_dual_apart else (True, False):
+        if optima.holds_at_some(claim, best[0], (), is_exact):
+            return Standing("some_optimum", not is_exact)
+    rough = writer.rough
+    if (rough.facts or rough.values) and _holding("always", claim, rough, _stated_scenes(base, rough)):
+        return Standing("always", is_rounded=True)
+    return None
+
+
+def _at_candidate(claim: Claim, base: Scene, writer: Writer) -> Standing | None:
+    """A value of α or w, or an equation in α, may open a new case. Anything else is about the case at hand."""
+    problem, truth, facts = base.problem, writer.truth, claim.facts(base)
+    stated = [problem.pins_among(constants(problem.frame(own))) for own in (facts, [*facts, *truth.facts])]
+    candidates: Iterable[Candidate] = problem.candidates([truth.pins, *stated])
+    if facts and not claim.has_decimals:
+        candidates = [own for own in candidates if all(fact.compose(*own.frame) == 0 for fact in facts)]
+    if facts and not claim.gives:
+        # An equation that holds only because a multiplier is at its bound needs the writer to have put it there.
+        unsaid = set(variables(*facts)) - set(truth.pins) - set(problem.pins_among(constants(problem.frame(facts))))
+        candidates = [own for own in candidates if not unsaid & set(own.pins) and any(own.frame)]
+    elif claim.gives not in ("α", "w"):
+        latest = [fact for own in writer.latest if not own.has_decimals for fact in own.facts(base)]
+        candidates = [
+            own
+            for own in candidates
+            if all(fact.compose(*own.frame) == 0 for fact in latest)
+            and (writer.latest or not own.pins)
+            and all(told.roughly_holds(base.at(own.frame)) for told in writer.latest)
+        ]
+    scenes = [base.at(frame) for frame in {str(own.frame): own.frame for own in candidates}.values()]
+    if not facts:
+        scenes = [own for scene in scenes for own in with_bias(scene)] if claim.needs_bias else scenes
+    for is_exact in (True, False):
+        if holding := [scene for scene in scenes if truth.holds(claim, [scene], is_exact)]:
+            return Standing("candidate", not is_exact, holding)
+    return None
+
+
+def _stated_scenes(base: Scene, outlook: Outlook) -> list[Scene]:
+    return [scene for scene in outlook.points(base, outlook.stated()) if not is_trivial(scene)]
+
+
+def is_believed(claim: Claim, base: Scene, belief: Outlook) -> bool:
+    """Whether a claim is rightly worked from what the writer has said, and not only from α = 0 or w = 0."""
+    problem, scenes = base.problem, _stated_scenes(base, belief)
+    if problem.has_algebra:
+        scenes += [base.at(frame).given(belief.values) for frame in belief.frames() if any(frame)]
+        if (belief.dual, belief.constraint) != (problem.dual, problem.constraint):
+            scenes += filter(lambda scene: not is_trivial(scene), belief.points(base, belief.candidates()))
+    return bool(_holding("belief", claim, belief, scenes))

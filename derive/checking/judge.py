@@ -1,0 +1,214 @@
+"""Reading a working from top to bottom. Where a passage has several readings, the writer gets the best."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from derive import limits
+from derive.checking import definitions, names
+from derive.checking.claims import Claim
+from derive.checking.findings import Finding, Standing, Writer
+from derive.checking.grounds import standing
+from derive.checking.lexicon import Lexicon, Unknown, has_part, is_closed, names_in, plain
+from derive.checking.mistakes import mistakes
+from derive.checking.outlook import Outlook
+from derive.checking.problem import Problem
+from derive.checking.scene import OWN_MAP, Scene
+from derive.errors import InputError, limit
+from derive.messages import Message, say
+from derive.notation import nodes as n
+from derive.notation.nodes import Formula
+from derive.reading import prose
+from derive.reading.working import Passage, Statement, Working
+
+_SEVERITY = {"given": 0, "always": 0, "some_optimum": 0, "candidate": 2, "belief": 4, "none": 6, "unread": 8}
+_DEFINITIONS = 6
+"""New names in one statement."""
+
+
+class Outcome(NamedTuple):
+    findings: list[Finding]
+    writer: Writer
+
+    @property
+    def severity(self) -> int:
+        return max((_SEVERITY[own.standing.ground] + own.standing.is_rounded for own in self.findings), default=0)
+
+
+def findings(working: Working, problem: Problem) -> list[Finding]:
+    statements = [own for passage in working.passages for reading in passage.readings[:1] for own in reading]
+    written = frozenset(plain(name) for own in statements for name in names_in(*own.sides))
+    true = Outlook.true(problem)
+    writer, work = Writer(Lexicon(written=written), true, true, true), 0
+    found: list[Finding] = []
+    for passage in working.passages:
+        judge = _Judge(problem, passage, writer.lexicon, has_boundary=any(_is_boundary(own) for own in found[-50:]))
+        own, writer = judge.passage_outcome(writer)
+        found += own
+        limit("error.work", work := work + judge.scene.algebra.spent, limits.WORKING_WORK)
+    return found
+
+
+def _is_boundary(finding: Finding) -> bool:
+    return finding.claim is not None and finding.claim.is_locus
+
+
+def _best(outcomes: Iterator[Outcome]) -> Outcome:
+    """The least severe. Of equally wrong ones, the one whose mistake has a name."""
+    seen = []
+    for outcome in outcomes:
+        if not outcome.severity:
+            return outcome
+        seen.append(outcome)
+    least = min(own.severity for own in seen)
+    tied = [own for own in seen if own.severity == least]
+    return min(tied, key=_strangeness) if len(tied) > 1 and least == _SEVERITY["none"] else tied[0]
+
+
+def _strangeness(outcome: Outcome) -> tuple[bool, bool]:
+    first = next(own for own in outcome.findings if own.standing.ground == "none")
+    dual = outcome.writer.belief.dual
+    is_upside_down = sum(c for powers, c in dual.terms() if 2 in powers) > 0
+    return is_upside_down, mistakes(first) == ["arithmetic"]
+
+
+class _Judge:
+    """For one passage."""
+
+    def __init__(self, problem: Problem, passage: Passage, lexicon: Lexicon, has_boundary: bool) -> None:
+        self.problem, self.passage, self.words, self.has_boundary = problem, passage, passage.words, has_boundary
+        self.scene = Scene(problem, {OWN_MAP: lexicon.helpers[OWN_MAP]} if OWN_MAP in lexicon.helpers else {})
+
+    def passage_outcome(self, writer: Writer) -> Outcome:
+        if self.passage.error:
+            return self.unread(writer, self.passage.error)
+        return _best(self.statements(reading, writer) for reading in self.passage.readings)
+
+    def unread(self, writer: Writer, error: Message) -> Outcome:
+        return self.whole(Standing("unread"), writer, error)
+
+    def whole(self, found: Standing, writer: Writer, error: Message | None = None) -> Outcome:
+        return Outcome([Finding(self.passage, self.passage.lines, found, writer, self.scene, error=error)], writer)
+
+    def statements(self, statements: Sequence[Statement], writer: Writer) -> Outcome:
+        found: list[Finding] = []
+        for statement in statements:
+            own, writer = _best(self.outcomes(statement, writer))
+            found += own
+        return Outcome(found, writer)
+
+    def outcomes(self, statement: Statement, writer: Writer, depth: int = 0) -> Iterator[Outcome]:
+        """One for each meaning of the statement's names."""
+        try:
+            limit("error.unknowns", depth, _DEFINITIONS)
+            for sides, picks in names.readings(statement, self.words, self.problem, writer.lexicon):
+                yield self.guarded(statement, sides, writer._replace(lexicon=writer.lexicon.settling(picks)), depth)
+        except InputError as error:
+            yield self.refused(statement, writer, error)
+        if not depth and (fresh := definitions.redefinition(statement, writer.lexicon)):
+            yield from self.outcomes(statement, writer._replace(lexicon=fresh), depth + 1)
+
+    def refused(self, statement: Statement, writer: Writer, error: InputError) -> Outcome:
+        is_aside = not statement.relations and self.words.around
+        return Outcome([], writer) if is_aside else self.unread(writer, error.message)
+
+    def guarded(self, statement: Statement, sides: Sequence[Formula], writer: Writer, depth: int) -> Outcome:
+        if self.scene.algebra.spent > limits.PASSAGE_WORK:
+            raise InputError("formula.too_much_work")
+        try:
+            with self.scene.algebra.allowed(limits.WORK):
+                for side in sides:
+                    if not has_part((Unknown, n.Partial), side) and not n.free_indices(side):
+                        self.scene.value(side)
+            with self.scene.algebra.allowed(limits.PASSAGE_WORK):
+                return self.outcome(statement, sides, writer, depth)
+        except InputError as error:
+            return self.refused(statement, writer, error)
+
+    def outcome(self, statement: Statement, sides: Sequence[Formula], writer: Writer, depth: int) -> Outcome:
+        if not statement.relations:
+            return self.mention(statement, sides[0], writer, depth)
+        if other := (_proportion(statement) if "∝" in statement.relations else self.with_subject(statement, sides)):
+            return _best(self.outcomes(other, writer, depth + 1))
+        if defined := definitions.definition(statement, sides, writer.lexicon, self.scene):
+            writer = writer._replace(lexicon=defined.lexicon)
+            if defined.is_whole:
+                return self.whole(Standing("given"), writer)
+            return _best(self.outcomes(statement, writer, depth + 1))
+        found: list[Finding] = []
+        head, before = sides[0], None
+        for left, relation, right, lines in zip(sides, statement.relations, sides[1:], statement.lines[1:]):
+            claim = Claim(n.Chain(left, relation, right), head, self.levels(left, right), self.words.is_hedged)
+            own, error = self.standing(claim, writer)
+            lines = lines if found else range(statement.lines[0].start, lines.stop) if own.ground != "none" else lines
+            found.append(Finding(self.passage, lines, own, writer, self.scene, claim, before, error))
+            writer = self.learned(found[-1])
+            head, before = (head, found[-1]) if claim.relation == "=" else (right, None)
+        return Outcome(found, writer)
+
+    def with_subject(self, statement: Statement, sides: Sequence[Formula]) -> Statement | None:
+        """In "the width is d = 2" and "the width is 1/‖w‖ = 2", the chain starts with the width."""
+        subject, head = self.words.subject, sides[0]
+        is_measure = subject in ("width", "half", "geometric", "margin", "functional", "b", "w")
+        is_new = isinstance(head, Unknown) and len(head.letter) < 3 and not has_part(n.Coordinates, sides[-1])
+        is_length = isinstance(head, n.Over) and head.args[1] == n.Norm(n.Vector("w")) and is_closed(head.args[0])
+        is_bare = statement.sides[0] != n.Name(subject) and statement.relations[0] in "=≈"
+        if is_measure and is_bare and (is_new or (is_length and subject in ("width", "half", "margin"))):
+            lines = statement.lines
+            return Statement((n.Name(subject), *statement.sides), ("=", *statement.relations), (lines[0], *lines))
+        return None
+
+    def mention(self, statement: Statement, side: Formula, writer: Writer, depth: int) -> Outcome:
+        """A formula with no relation is the dual if it looks like one. Otherwise it claims nothing."""
+        if definitions.is_dual_like(self.scene, side):
+            named = Statement((n.Name("objective"), *statement.sides), ("=",), statement.lines * 2)
+            return _best(self.outcomes(named, writer, depth + 1))
+        if self.words.around or not self.passage.is_alone:
+            return Outcome([], writer)
+        return self.unread(writer, say("check.no_claim"))
+
+    def levels(self, left: Formula, right: Formula) -> Sequence[int]:
+        """The first line that is written as "… + c = 0" is the boundary. Any other may be a side of the margin."""
+        is_general_form = right == 0 and isinstance(left, n.Terms) and any(map(is_closed, left.args))
+        return prose.levels(self.words.before) or ((0,) if is_general_form and not self.has_boundary else (0, 1, -1))
+
+    def standing(self, claim: Claim, writer: Writer) -> tuple[Standing, Message | None]:
+        if claim.left == claim.right:
+            return Standing("given"), None
+        found = standing(claim, self.scene, writer)
+        if found.ground == "always" and claim.restates_data:
+            return Standing("given"), None
+        if found.ground != "none":
+            return found, None
+        is_refuted = claim.relation != "=" or is_closed(claim.head)
+        if is_refuted and prose.REJECTION.search(self.words.around):
+            return Standing("given"), None
+        if claim.is_abstract(self.scene):
+            return Standing("unread"), say("check.feature_map")
+        if self.words.is_hedged and (claim.indices or (claim.is_locus and not prose.levels(self.words.before))):
+            return Standing("unread"), say("check.for_which")
+        return found, None
+
+    def learned(self, finding: Finding) -> Writer:
+        writer, claim, ground = finding.writer, finding.claim, finding.standing.ground
+        if claim is None or ground in ("given", "unread"):
+            return writer
+        is_right = all(own.standing.ground in ("always", "some_optimum", "candidate") for own in finding.chain())
+        is_rough = any(own.standing.is_rounded for own in finding.chain())
+        writer = writer._replace(belief=writer.belief.after(claim, self.scene, is_faulty=not is_right or is_rough))
+        if is_right and not is_rough and not claim.is_about_slope:
+            writer = writer._replace(truth=writer.truth.after(claim, self.scene)._replace(values={}))
+        is_final = is_right and all(own.standing.ground != "candidate" for own in finding.chain())
+        if is_final and (is_rough or writer.rough != Outlook.true(self.problem)):
+            writer = writer._replace(rough=writer.rough.after(claim, self.scene, is_faulty=is_rough))
+        if claim.gives in ("α", "w"):
+            earlier = writer.latest if writer.group == self.passage.group else ()
+            writer = writer._replace(latest=(*earlier[-24:], claim.of_head), group=self.passage.group)
+        return writer
+
+
+def _proportion(statement: Statement) -> Statement:
+    """w ∝ (1, 2) is w = c(1, 2), for a c that has no other use."""
+    place = statement.relations.index("∝")
+    factor = n.Name("∝", statement.lines[0].start)
+    sides = (*statement.sides[: place + 1], *(n.Product(factor, side) for side in statement.sides[place + 1 :]))
+    return Statement(sides, tuple("=" if own == "∝" else own for own in statement.relations), statement.lines)

@@ -1,0 +1,188 @@
+"""An outlook is a version of the problem: the true one, the one that a writer believes, or one with a faulty rule.
+
+It gives the scenes in which a claim may hold: frames for a formula of W, and points for everything else.
+"""
+
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from flint import fmpq
+
+from derive.checking.claims import Claim
+from derive.checking.lexicon import has_part, is_closed, letters_in, names_in
+from derive.checking.problem import Frame, Pins, Polynomial, Problem, constants, variables
+from derive.checking.scene import Scene, place, point
+from derive.errors import InputError
+from derive.lessons.primals import NORM_SQUARED, b
+from derive.notation import nodes as n
+from derive.notation.nodes import Formula
+from derive.notation.value import Value, entries
+
+_RECENT = 10
+"""How many of the latest equations a formula may rest on."""
+
+
+class Outlook(NamedTuple):
+    problem: Problem
+    dual: Polynomial
+    constraint: Polynomial
+    written: Polynomial | None = None
+    """The dual as it was last written down."""
+    facts: tuple[Polynomial, ...] = ()
+    """Linear equations in the multipliers, the latest first."""
+    values: Mapping[Formula, Value] = {}
+    """What else was given a value since the multipliers last were."""
+
+    @classmethod
+    def true(cls, problem: Problem) -> "Outlook":
+        return cls(problem, problem.dual, problem.constraint)
+
+    def told(self, facts: Iterable[Polynomial]) -> "Outlook":
+        return self._replace(facts=tuple([*facts, *self.facts][: _RECENT + 2 * self.problem.size]))
+
+    def after(self, claim: Claim, scene: Scene, is_faulty: bool = False) -> "Outlook":
+        """This outlook with a claim taken as true. Only a faulty one changes the problem itself."""
+        if claim.relation != "=" or claim.indices:
+            return self
+        if claim.is_function:
+            return self if claim.is_about_slope else self._with_dual(claim, scene, is_faulty)
+        if is_faulty and (balance := claim.balance(scene)) is not None:
+            return self._replace(constraint=balance).told([balance])
+        if facts := [*claim.facts(scene), *(claim.of_head.facts(scene) if claim.head != claim.left else ())]:
+            return self.told(facts)._replace(values=self._products if claim.gives == "α" else self.values)
+        numbers = list(entries(scene.value(claim.right))) if is_closed(claim.right) else [None]
+        if not all(isinstance(number, fmpq) for number in numbers) or is_closed(claim.head) or claim.has_coordinates:
+            return self
+        if claim.gives in ("w", "b"):
+            values = dict(zip(claim.of_head.entries_given(scene), numbers))
+            return self._replace(values={**self.values, **values})
+        if (is_faulty or claim.is_about_products) and len(numbers) == 1 and not isinstance(claim.head, n.Name):
+            return self._with_product(claim.head, numbers[0], scene)
+        return self
+
+    @property
+    def _products(self) -> dict[Formula, Value]:
+        return {key: value for key, value in self.values.items() if letters_in(key) <= {"x", "K"}}
+
+    def _with_dual(self, claim: Claim, scene: Scene, is_faulty: bool) -> "Outlook":
+        right = scene.polynomial(scene.value(claim.right))
+        if right is None or (has_part(n.Summation, claim.right) and not is_faulty):
+            return self
+        written = -right if isinstance(claim.head, n.Minus) else right
+        return self._replace(written=written, dual=written if is_faulty else self.dual)
+
+    def _with_product(self, head: Formula, value: fmpq, scene: Scene) -> "Outlook":
+        """With a value for a whole formula. A product of two points changes the dual too."""
+        problem, outlook = self.problem, self._replace(values={**self.values, head: value})
+        pair = [place(name, "x") for name in names_in(head) if name.letter != "K"]
+        if not problem.has_algebra or len(pair) != 2 or None in pair or has_part((n.Terms, n.Product), head):
+            return outlook
+        i, j = (k or 0 for k in pair)
+        change = (value - self.values.get(head, problem.setting.gram[i][j])) * problem.labels[i] * problem.labels[j]
+        return outlook._replace(
+            dual=self.dual - change * problem.free_frame[i] * problem.free_frame[j] / (1 + (i == j))
+        )
+
+    @property
+    def present(self) -> Frame:
+        """The multipliers as the latest equations have them."""
+        return self.problem.frame([self.constraint, *self.facts])
+
+    @property
+    def pins(self) -> Pins:
+        """The multipliers that were set to a bound in so many words, and still are."""
+        problem = self.problem
+        pins = problem.pins_among(constants(self.present))
+        return {k: value for k, value in pins.items() if any(variables(fact) == [k] for fact in self.facts)}
+
+    def _premises(self, silent: Sequence[Polynomial] = ()) -> Iterator[list[Polynomial]]:
+        """The equality with ever more of the latest equations, with the pins, and with what goes without saying."""
+        recent = self.facts[:_RECENT]
+        stated = [*(recent[:count] for count in range(len(recent) + 1)), self.problem.equations(self.pins)]
+        for own in [*stated, *(silent[:count] for count in range(1, len(silent) + 1))]:
+            yield [self.constraint, *own]
+
+    def frames(self, silent: Sequence[Polynomial] = ()) -> list[Frame]:
+        return _distinct(self.problem.frame(premises) for premises in self._premises(silent))
+
+    def forms(self) -> list[Polynomial]:
+        """The dual as written, whole, and after each elimination that the equations allow."""
+        problem = self.problem
+        orders = [problem.everyone[::-1], problem.everyone, *([k] for k in problem.everyone[1:-1][:6])]
+        frames = _distinct(problem.frame(own, order=order) for own in self._premises() for order in orders)
+        written = [] if self.written is None else [self.written]
+        return _distinct([*written, *(self.dual.compose(*frame) for frame in frames), self.dual])
+
+    def holds(self, claim: Claim, scenes: Iterable[Scene], is_exact: bool = True) -> Scene | None:
+        """The first of these scenes in which a claim holds. If it has a value in none, the refusal is raised."""
+        forms = self.forms() if claim.takes_dual_apart else [self.dual]
+        refusal, is_judged = None, False
+        for scene, form in ((scene, form) for scene in scenes for form in forms):
+            try:
+                if (claim.holds if is_exact else claim.nearly_holds)(shown := scene.at(dual=form)):
+                    return shown
+                is_judged = True
+            except InputError as error:
+                if scene.algebra.fuel < 0 or not claim.takes_dual_apart:
+                    raise
+                refusal = refusal or error
+        if refusal and not is_judged:
+            raise refusal
+        return None
+
+    def stationary(self) -> list[Frame]:
+        """Where its dual is stationary: with the pins, and without."""
+        faces = _distinct([self.pins, {}])
+        return [frame for pins in faces for frame in self.problem.stationary(self.dual, self.constraint, pins)]
+
+    def candidates(self) -> list[Frame]:
+        """The stationary points, and the feasible one at which its dual is greatest."""
+        problem = self.problem
+        faces = itertools.islice(problem.faces(), 32)
+        frames = (frame for pins in faces for frame in problem.stationary(self.dual, self.constraint, pins)[:1])
+        feasible = [f for f in frames if is_point(f) and all(map(problem.is_in_box, constants(f).values()))]
+        return self.stationary() + sorted(feasible, key=lambda frame: -sum(self.dual.compose(*frame).coeffs()))[:1]
+
+    def stated(self) -> list[Frame]:
+        """The multipliers as stated, whether or not they keep the equality. What is left open is as at the optimum."""
+        problem = self.problem
+        if not problem.has_algebra:
+            return [tuple(problem.best)]
+        rest = problem.equations(dict(sorted(enumerate(problem.best), key=lambda item: bool(item[1]))))
+        orders = ([self.constraint, *self.facts, *rest], [*self.facts, self.constraint, *rest])
+        return _distinct(map(problem.frame, orders))
+
+    def points(self, base: Scene, frames: Iterable[Frame]) -> Iterator[Scene]:
+        """Scenes at these multipliers, with the stated values and without, and with b from each support vector."""
+        for frame, values in itertools.product(frames, _distinct([self.values, {}])):
+            scene = base.at(frame).given(values)
+            yield from [scene] * (b in values)
+            yield from with_bias(scene)
+
+
+def is_point(frame: Frame) -> bool:
+    return all(isinstance(entry, fmpq) or entry.is_constant() for entry in frame)
+
+
+def with_bias(scene: Scene, sign: int = 1, sources: Sequence[int] = ()) -> list[Scene]:
+    """The scene with b = sign·yₖ − w·xₖ from each source: by default, each free support vector."""
+    problem = scene.problem
+    support = [k for k in scene.support() if scene.frame[k] != problem.model.C][:_RECENT]
+    biases = _distinct(sign * problem.labels[k] - scene.reach(point(k)) for k in sources or support)
+    usual = [problem.optimum.b] if problem.optimum else []
+    return [scene.given({b: value}) for value in biases or usual] or [scene]
+
+
+def is_trivial(scene: Scene) -> bool:
+    """With α = 0 or w = 0 anything can be worked out rightly."""
+    weights = entries(scene.value(NORM_SQUARED))
+    return not scene.support() or all(weight == 0 for weight in weights)
+
+
+def _distinct(items: Iterable) -> list:
+    kept: list = []
+    for item in items:
+        if item not in kept:
+            kept.append(item)
+    return kept

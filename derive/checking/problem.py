@@ -1,0 +1,164 @@
+"""The problem that a working is checked against: its dual as a polynomial, its optimum and its candidates.
+
+A frame is a tuple of multipliers, each an affine polynomial in those that are still free. A frame of constants is
+one point, and the frame that only the equality restricts is where identities have to hold.
+"""
+
+import itertools
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from derive.exact.dataset import Dataset, Model
+from derive.exact.solver import Optimum, solve
+from derive.lessons.setting import Setting
+from derive.lessons.solution import Solution
+
+Polynomial: TypeAlias = fmpq_mpoly
+Frame: TypeAlias = tuple[Polynomial, ...]
+Pins: TypeAlias = Mapping[int, fmpq]
+Weight: TypeAlias = Callable[[int, int, int], fmpq | int]
+"""What a dual has in the place of yᵢyⱼ, from i, j and that product."""
+ALGEBRA_POINTS = 24
+"""Up to so many points the multipliers can be unknowns. Beyond that, only values at the optimum are judged."""
+_FACES = 256
+
+
+class Candidate(NamedTuple):
+    """Where the dual is stationary with some multipliers pinned to a bound."""
+
+    pins: Pins
+    frame: Frame
+
+
+class Problem:
+    def __init__(self, data: Dataset, model: Model) -> None:
+        self.data, self.model, self.setting = data, model, Setting(data, model)
+        self.size, self.everyone = data.size, range(data.size)
+        self.labels: list[int] = data.labels.tolist()
+        self.outcome = solve(data, model)
+        self.optimum = self.outcome if isinstance(self.outcome, Optimum) else None
+        self.has_algebra = self.size <= ALGEBRA_POINTS
+        self.ring = fmpq_mpoly_ctx.get(("a", self.size if self.has_algebra else 1), "lex")
+        self.free_frame: Frame = tuple(self.ring.gens())
+
+    def dual_with(self, weight: Weight) -> Polynomial:
+        """Σα − ½ΣΣ weightᵢⱼ αᵢαⱼKᵢⱼ."""
+        a, y, gram = self.free_frame, self.labels, self.setting.gram
+        pairs = itertools.product(self.everyone, repeat=2)
+        return sum(a) - sum(a[i] * a[j] * (weight(i, j, y[i] * y[j]) * gram[i][j]) for i, j in pairs) / 2
+
+    @cached_property
+    def dual(self) -> Polynomial:
+        return self.dual_with(lambda i, j, sign: sign) if self.has_algebra else self.ring.constant(0)
+
+    def balance(self, signs: Sequence[int]) -> Polynomial:
+        return sum(sign * alpha for sign, alpha in zip(signs, self.free_frame))
+
+    @cached_property
+    def constraint(self) -> Polynomial:
+        return self.balance(self.labels)
+
+    @cached_property
+    def best(self) -> list[fmpq]:
+        """The solver's α; none where there is no optimum."""
+        return [self.optimum.alpha.get(k, fmpq(0)) for k in self.everyone] if self.optimum else []
+
+    @property
+    def bounds(self) -> list[fmpq]:
+        return [fmpq(0)] if self.model.C is None else [fmpq(0), self.model.C]
+
+    def is_in_box(self, value: fmpq) -> bool:
+        return value >= 0 and (self.model.C is None or value <= self.model.C)
+
+    @cached_property
+    def has_one_optimum(self) -> bool:
+        return not self.optimum or (not self.optimum.b_range and self.has_one_alpha)
+
+    @cached_property
+    def has_one_alpha(self) -> bool:
+        return not self.optimum or bool(Solution(self.setting, self.optimum).is_unique)
+
+    @cached_property
+    def optimal_frame(self) -> Frame:
+        """The α that have the optimum's w and leave the points off the margin at their bounds."""
+        assert self.optimum
+        gaps = [alpha - value for alpha, value in zip(self.free_frame, self.best)]
+        if self.has_one_alpha:
+            return self.frame(gaps)
+        scores = (sum(gap * y * k for gap, y, k in zip(gaps, self.labels, row)) for row in self.setting.gram)
+        return self.frame([*(gaps[k] for k in np.flatnonzero(self.optimum.sides)), self.constraint, *scores])
+
+    def equations(self, values: Pins) -> list[Polynomial]:
+        return [self.free_frame[k] - value for k, value in values.items()]
+
+    def frame(self, equations: Iterable[Polynomial], start: Frame = (), order: Sequence[int] = ()) -> Frame:
+        """What these linear equations leave. One that contradicts those before it is passed over.
+
+        Each eliminates the first multiplier in `order` that it can, and by default the last.
+        """
+        frame = start or self.free_frame
+        for equation in equations:
+            rest = equation.compose(*frame)
+            if free := variables(rest):
+                k = next((k for k in order if k in free), free[-1])
+                solved = list(self.free_frame)
+                solved[k] -= rest / rest.derivative(k).leading_coefficient()
+                frame = tuple(entry.compose(*solved) for entry in frame)
+        return frame
+
+    def stationary(self, dual: Polynomial, constraint: Polynomial, pins: Pins) -> list[Frame]:
+        """Where the partial derivatives vanish. If they never all do, the frames where as many as can do."""
+        frames: list[Frame] = []
+        for eliminated in self.everyone[::-1]:
+            face = self.frame([*self.equations(pins), constraint], order=[eliminated])
+            reduced = dual.compose(*face)
+            slopes = [reduced.derivative(k) for k in variables(*face)]
+            for turn in range(len(slopes) or 1):
+                frame = self.frame(slopes[turn:] + slopes[:turn], face)
+                if all(slope.compose(*frame) == 0 for slope in slopes):
+                    return [frame] if constraint.compose(*frame) == 0 else []
+                frames += [frame] * (frame not in frames)
+            if self.size > 6:
+                break
+        return frames
+
+    def faces(self) -> Iterator[Pins]:
+        """Ways to pin multipliers, the fewest first: all of them where that is few, and otherwise the first."""
+        faces = (
+            dict(zip(pinned, values))
+            for count in range(self.size + 1)
+            for pinned in itertools.combinations(self.everyone, count)
+            for values in itertools.product(self.bounds, repeat=count)
+        )
+        return itertools.islice(faces, _FACES if self.size <= 8 else 1)
+
+    @cached_property
+    def _candidates(self) -> dict[frozenset, list[Candidate]]:
+        return {}
+
+    def candidates(self, likely: Collection[Pins] = ()) -> Iterator[Candidate]:
+        """The candidates of the likely faces, and then of the others."""
+        seen = set()
+        for pins in itertools.chain(likely, self.faces()):
+            if (key := frozenset(pins.items())) not in seen:
+                seen.add(key)
+                if key not in self._candidates:
+                    frames = self.stationary(self.dual, self.constraint, pins)
+                    self._candidates[key] = [Candidate(pins, frame) for frame in frames]
+                yield from self._candidates[key]
+
+    def pins_among(self, values: Pins) -> Pins:
+        return {k: value for k, value in values.items() if value in self.bounds}
+
+
+def variables(*polynomials: Polynomial) -> list[int]:
+    return [k for k, degrees in enumerate(zip(*(p.degrees() for p in polynomials))) if max(degrees) > 0]
+
+
+def constants(frame: Sequence[Polynomial]) -> dict[int, fmpq]:
+    """The multipliers to which a frame gives a value."""
+    return {k: sum(entry.coeffs(), fmpq(0)) for k, entry in enumerate(frame) if entry.is_constant()}

@@ -1,0 +1,114 @@
+"""The problem that a working says it is about. If that is another one, the writer is told so and not marked wrong."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from flint import fmpq
+
+from derive import limits
+from derive.checking.lexicon import is_closed, names_in, numbered, plain, point_named, stripped
+from derive.errors import InputError
+from derive.exact.dataset import Dataset, Model, Point
+from derive.lessons.setting import Setting, kernel_definition
+from derive.messages import say
+from derive.notation import nodes as n
+from derive.notation.nodes import Formula
+from derive.notation.value import POINT, World, entries
+from derive.reading import prose
+from derive.reading.working import Passage, Statement, Working
+
+
+def in_writers_order(working: Working, data: Dataset, model: Model) -> Dataset:
+    """The data, numbered as the writer numbers them."""
+    setting = Setting(data, model)
+    points: dict[int, tuple[int, Point]] = {}
+    labels: dict[int, tuple[int, fmpq]] = {}
+    for passage, statement in _statements(working):
+        line, value, sides = passage.lines[0], _numbers(statement.sides[-1]), list(map(stripped, statement.sides))
+        names = [plain(side) for side in sides[:-1] if isinstance(side, n.Name)]
+        _require_kernel(sides, model, line)
+        if value is None or len(names) < len(sides) - 1:
+            continue
+        is_listed = bool(prose.DATA.search(passage.words.around)) and not prose.FURTHER.search(passage.words.around)
+        for name in names:
+            known = point_named(name, setting)
+            if name == n.Name("C") and len(value) == 1 and (model.C or data.dimension > 1 or known is None):
+                _require(value[0] == model.C, line, "check.other_penalty")
+            elif known is not None and (len(value) > 1 or (data.dimension == 1 and (name.index or name.letter < "a"))):
+                _require(points.setdefault(known, (line, value))[1] == value or data.dimension == 1, line)
+            elif name.letter == "y" and (known := numbered(name.index, setting)) is not None and abs(value[0]) == 1:
+                labels.setdefault(known, (line, value[0]))
+            elif name.letter in "αaλ" and name.index.isdecimal() and numbered(name.index, setting) is None:
+                _require(not any(value), line)
+            elif is_listed and (name.letter in "xP" and name.index) and not prose.levels(passage.words.around[-12:]):
+                _require(_is_among(value, data), line)
+        if is_listed and not names and len(value) > 1 and passage.words.subject in ("", "nothing"):
+            _require(_is_among(value, data), line)
+    ordered = _reordered(data, points)
+    for index, (line, label) in labels.items():
+        _require(label == ordered.label(index), line)
+    return ordered
+
+
+def _statements(working: Working) -> Iterator[tuple[Passage, Statement]]:
+    for passage in working.passages:
+        for statement in passage.readings[0] if passage.readings else ():
+            if set(statement.relations) <= {"="}:
+                yield passage, statement
+
+
+def _require(is_same: bool, line: int, key: str = "check.other_points") -> None:
+    if not is_same:
+        raise InputError(key).at(say("check.line", line=line))
+
+
+def _numbers(formula: Formula, world: World | None = None) -> Point | None:
+    if world is None and not is_closed(formula):
+        return None
+    world = world or World()
+    try:
+        with world.algebra.allowed(limits.WORK // 20):
+            values = tuple(entries(world.value(formula)))
+    except InputError:
+        return None
+    return values if all(isinstance(value, fmpq) for value in values) else None
+
+
+def _require_kernel(sides: Sequence[Formula], model: Model, line: int) -> None:
+    """K(x, z) = (x·z + 1)², compared with the model's kernel at a few numbers."""
+    head = sides[0]
+    is_kernel = isinstance(head, n.Call) and head.args[0].letter in "Kkκ" and len(head.args) == 3 and len(sides) > 1
+    if not is_kernel or not all(isinstance(own, n.Name) and not own.index.isdecimal() for own in head.args[1:]):
+        return
+    if set(names_in(sides[1])) == set(head.args[1:]) and all(own.letter.islower() for own in head.args[1:]):
+        true = kernel_definition(model.kernel).sides[-1] if model.kernel else n.Inner(POINT, n.Vector("z"))
+        for pair in ((fmpq(2), fmpq(3)), (fmpq(-5), fmpq(7))):
+            world = World(
+                dimension=1, meanings={**dict(zip(head.args[1:], pair)), POINT: pair[0], n.Vector("z"): pair[1]}
+            )
+            _require(_numbers(sides[1], world) in (None, _numbers(true, world)), line, "check.other_kernel")
+
+
+def _places(point: Point, data: Dataset) -> list[int]:
+    whole = [entry * data.scale for entry in point]
+    if len(point) != data.dimension or any(entry.q > 1 for entry in whole):
+        return []
+    return np.flatnonzero((data.whole == np.array([int(entry) for entry in whole], dtype=object)).all(axis=1)).tolist()
+
+
+def _is_among(point: Point, data: Dataset) -> bool:
+    return bool(_places(point, data))
+
+
+def _reordered(data: Dataset, points: dict[int, tuple[int, Point]]) -> Dataset:
+    order = {index: index for index, (_, point) in points.items() if data.point(index) == point}
+    if len(order) == len(points):
+        return data
+    for index, (line, point) in points.items():
+        if index not in order:
+            free = [k for k in _places(point, data) if k not in order.values()]
+            _require(bool(free), line)
+            order[index] = free[0]
+    rest = iter(sorted(set(range(data.size)) - set(order.values())))
+    rows = [order[index] if index in order else next(rest) for index in range(data.size)]
+    return Dataset(data.whole[rows], data.scale, data.labels[rows], data.names)

@@ -1,0 +1,66 @@
+"""What only lays a page of working out: comments, preambles, list numbers and tables. Line numbers are kept."""
+
+import re
+
+from derive.reading.spelling import CHARACTERS
+
+_LAYOUT = re.compile(
+    r"""
+      ^\s*(?:%|```|\\(?:documentclass|usepackage|(?:re)?newcommand|author|date|geometry|setlength)\b).*
+    | (?<=\s)%\s.*
+    | ^\s*(?:[-=_*~]\s*){3,}$
+    | ^\s*(?:\#+\s*[\d.]*|>+(?=\s(?!\s*[\d.]+\s*$))|[*·]\s|//)
+    | ^\s*(?:\*\*)?(?:\d{1,2}(?:\.(?!\d)|\)|,(?!\s*[-+\d(]))|\(?(?:[a-h]|i{1,3}|iv)\)
+                    |\(\d{1,2}\)(?!\s*[-+*/×,)]\s*\(\d{1,2}\)))
+    | (?:-{2,}|\.{2,}|…+)\s*\(\d{1,2}\)
+    | </?(?:br|p|b|em|strong|div|li|ul)\s*/?>
+    """,
+    re.VERBOSE,
+)
+_CLASS_SIGN = re.compile(
+    r"(?<!\w)([A-VXxp]_?\w?\s*=\s*[(\[][^()\[\]]*[)\]])\s*(?:[+-]1?|\([+-]1?\))(?=\s*(?:[,;]|$)|\s+[^\W\d])"
+)
+_TABLE_RULE = re.compile(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?\s*)?")
+_CELL_EDGE = re.compile(r"(?<![\\|])\|(?!\|)")
+_POINT = re.compile(r"(?:x_?\{?)?([A-J]|[\d₀-₉]{1,2})\}?(?:\s*=?\s*\(.*\))?")
+_PER_POINT = re.compile(r"(?<![A-Za-z])(α|λ|ξ|\\?alpha|\\?lambda|\\xi|[axy])(?:_?i|ᵢ|_\{i\})?(?![\w_])")
+
+
+def plain_lines(lines: list[str]) -> list[str]:
+    plain = [line.translate(CHARACTERS) for line in lines]
+    header: list[str] = []
+    for count, line in enumerate(plain):
+        if count and _TABLE_RULE.fullmatch(line):
+            header, plain[count - 1], plain[count] = _cells(lines[count - 1].translate(CHARACTERS)), "", ""
+        elif header and "|" in line:
+            plain[count] = _row(header, _cells(line))
+        else:
+            header, plain[count] = [], _CLASS_SIGN.sub(r"\1", _LAYOUT.sub(" ", line))
+    return plain
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip(" $`").replace("**", "") for cell in _CELL_EDGE.split(line.strip().strip("|"))]
+
+
+def _row(header: list[str], cells: list[str]) -> str:
+    """A row of a Markdown table, as the equations that it stands for."""
+    first, point = cells[0], _POINT.fullmatch(cells[0])
+    is_key = not re.match(r"[-+(\[\d√]|\\[dt]?frac|\\sqrt", first) or header[0].lower() in ("i", "#", "point", "点")
+
+    def statement(title: str, cell: str) -> str:
+        if "=" in cell or not re.search(r"\d", cell):
+            return cell
+        if is_key and _POINT.fullmatch(title):
+            return f"K({first}, {title}) = {cell}" if point else f"{_for_point(first, title)} = {cell}"
+        if is_key and point:
+            is_formula = _PER_POINT.search(title)
+            return f"{_for_point(title, first)} = {cell}" if is_formula else f"{first} {title}: {cell}"
+        return f"{first if is_key else title} = {cell}"
+
+    return "; ".join(statement(title, cell) for title, cell in list(zip(header, cells))[is_key:])
+
+
+def _for_point(formula: str, point: str) -> str:
+    index = (_POINT.fullmatch(point) or ["", ""])[1]
+    return _PER_POINT.sub(lambda name: f"{name[1]}_{{{index}}}", formula)
