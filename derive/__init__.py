@@ -1,21 +1,32 @@
 """Support vector machines, derived step by step, checked, and solved in exact arithmetic."""
 
+import importlib
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "dual", "examples", "kkt", "lesson", "smo", "solve"]
+__all__ = ["InputError", "check", "dual", "examples", "exercise", "kkt", "lesson", "smo", "solve"]
+_HOMES = {
+    "errors": ["InputError"],
+    "api.checks": ["check"],
+    "api.derivations": ["dual", "examples", "kkt"],
+    "api.exercises": ["exercise"],
+    "api.svm": ["lesson", "smo", "solve"],
+}
 
 if TYPE_CHECKING:
-    from derive.api import InputError, dual, examples, kkt, lesson, smo, solve
+    from derive.api.checks import check
+    from derive.api.derivations import dual, examples, kkt
+    from derive.api.exercises import exercise
+    from derive.api.svm import lesson, smo, solve
+    from derive.errors import InputError
 
 
 def __getattr__(name: str) -> Any:
-    """The API is imported on first use, so that `derive --help` does not wait for SymPy."""
-    if name not in __all__:
-        raise AttributeError(f"module 'derive' has no attribute {name!r}")
-    from derive import api
-
-    return getattr(api, name)
+    """Each function is imported on first use, so that a command waits only for what it needs."""
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"derive.{home}"), name)
+    raise AttributeError(f"module 'derive' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

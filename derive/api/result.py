@@ -33,6 +33,10 @@ class Result:
         return self._transcripts[is_brief]
 
     @property
+    def lang(self) -> str:
+        return self._view.lang
+
+    @property
     def transcript(self) -> Transcript:
         return self._transcript_for(self._view._replace(detail="full"))
 

@@ -73,6 +73,34 @@ COMMANDS = {
     "kkt": Command(
         "OBJECTIVE [CONSTRAINT...]", [Option("--timeout", "SECONDS")], 'derive kkt "min x + y" "x^2 + y^2 = 1"', 1, None
     ),
+    "check": Command(
+        "WORK...",
+        [
+            Option("--data", "DATA"),
+            *DATA,
+            *MODEL,
+            Option("--hint"),
+            Option("--exact"),
+            Option("--key", "FILE"),
+            Option("--marks", "FILE.csv"),
+            Option("--feedback", "FOLDER"),
+        ],
+        'derive check "alpha = (2/9, 2/9, 4/9)" "b = -1"',
+        1,
+        None,
+    ),
+    "exercise": Command(
+        "",
+        [
+            Option("--seed", "SEED"),
+            Option("--count", "N"),
+            Option("--kind", "KIND"),
+            Option("--points", "N"),
+            Option("--roster", "FILE"),
+        ],
+        "derive exercise --kind boundary --count 20 --seed 1 -o week3",
+        most=0,
+    ),
     "examples": Command("", [], "derive examples", most=0),
 }
 

@@ -118,8 +118,8 @@ def _call(name: str, arguments: tuple[str, ...], options: dict[str, Any], lang: 
     gc.freeze()
     gc.enable()
     with progress(lang) as tick:
-        if "progress" in function.__code__.co_varnames:
-            options["progress"] = tick
+        offered = {"progress": tick, "format": destination.name}
+        options |= {key: value for key, value in offered.items() if key in (function.__kwdefaults__ or ())}
         result = function(*arguments, **{"lang": lang, **options})
         deliver = destination.prepared(result)
     deliver()

@@ -98,6 +98,8 @@ class _Page:
                 )
                 text = self.words(Code(block.text))
                 return f'<div class="quote {block.status}">{gutter}<div>{text}{remarks}</div></div>'
+            case Code():
+                return f"<p>{self.words(block)}</p>"
             case Blank():
                 return f'<div style="height:{block.height * 1.2:.1f}em"></div>'
 

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 
+from derive.messages import Code
 from derive.notation.latex import LATEX
 from derive.notation.text import ASCII, TEXT
 from derive.render.layout import plain
@@ -36,6 +37,8 @@ def render(transcript: Transcript, view: View) -> str:
                     found.setdefault("quotes", []).append(
                         block._asdict() | {"remarks": list(map(words, block.remarks))}
                     )
+                case Code():
+                    found.setdefault("commands", []).append(block)
                 case Figure():
                     found.setdefault("figures", []).append({"caption": words(block.caption)})
         return {"id": key if seen[key] == 1 else f"{key}-{seen[key]}", "text": words(told.narration), **found}

@@ -128,6 +128,8 @@ class _Document:
             case Quote():
                 remarks = "".join(f"\n  \\deriveremark{{{self.words(remark)}}}" for remark in block.remarks)
                 return rf"\derivequote{{{block.number}}}{{\derive{block.status}}}{{{self.words(block.text)}}}{remarks}"
+            case Code():
+                return rf"\par{{\small\raggedright {self.words(block)}\par}}"
             case Blank():
                 return rf"\par\vspace*{{{block.height}\baselineskip}}"
         raise TypeError(block)

@@ -60,6 +60,8 @@ def _block(block: Block, lang: str) -> str:
         case Quote():
             remarks = "".join(f"\n  - {_words(remark, lang)}" for remark in block.remarks)
             return f"- {block.number} {MARKS[block.status][0]} {_words(Code(block.text), lang)}{remarks}"
+        case Code():
+            return _words(block, lang)
         case Blank():
             return "<br>" * block.height
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len, chop_cells
 
-from derive.messages import Code, Maths, parts, say
+from derive.messages import Code, Maths, parts, say, visible
 from derive.notation.nodes import Formula
 from derive.notation.text import ASCII, TEXT
 from derive.render.layout import INDENT, Layout, plain, plain_part, table_parts
@@ -94,6 +94,8 @@ class Terminal:
                 )
             case Quote():
                 return self.quote(block, width)
+            case Code():
+                return [[("  " + visible(block), "code")]]
             case Blank():
                 return [[] for _ in range(block.height)]
 
@@ -132,10 +134,7 @@ class Terminal:
 
     def quote(self, quote: Quote, width: int) -> list[Row]:
         gutter = [(f"{quote.number:>4} ", "quiet"), (f"{self.mark(quote.status):<2} ", quote.status)]
-        text = plain(quote.text, self.view.lang)
-        rows: list[Row] = [
-            [(part, "quiet" if quote.status == "text" else "")] for part in chop_cells(text, width - 8) or [""]
-        ]
+        rows = self.prose(quote.text, width - 8, "quiet" if quote.status == "text" else "")
         for remark in quote.remarks:
             rows += _indented(self.prose(remark, width - 10, quote.status), 2)
         return _hanging(gutter, rows)

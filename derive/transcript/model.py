@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
-from derive.messages import Message, say
+from derive.messages import Code, Message, say
 from derive.notation.nodes import Formula
 from derive.transcript.figure import Figure
 from derive.transcript.proof import Line
@@ -34,7 +34,8 @@ class Blank(NamedTuple):
     height: int
 
 
-Block: TypeAlias = Line | Table | Figure | Quote | Blank
+Block: TypeAlias = Line | Table | Figure | Quote | Blank | Code
+"""`Code` as a block is a command to copy, and is never broken."""
 
 
 class Step(NamedTuple):

@@ -1,0 +1,1 @@
+"""Exercises, worksheets and keys, and marking a class."""

@@ -1,0 +1,54 @@
+"""`key.json`: the problems themselves, so that marking never depends on how they were made."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from derive import limits
+from derive.classroom.exercises import Exercise
+from derive.errors import InputError, limit
+from derive.reading.data import Choices, load
+from derive.reading.model import model
+
+FORMAT_VERSION = 1
+
+
+def entry(exercise: Exercise, answer: Mapping[str, Any]) -> dict[str, Any]:
+    data, (cap, kernel) = exercise.data, exercise.model
+    return {
+        "id": exercise.id,
+        "points": [list(map(str, point)) for point in data.points()],
+        "labels": data.labels.tolist(),
+        "C": None if cap is None else str(cap),
+        "kernel": kernel and {"degree": kernel.degree, "gamma": str(kernel.gamma), "coef0": str(kernel.coef0)},
+        "answer": answer,
+    }
+
+
+def written(entries: Sequence[Mapping[str, Any]]) -> str:
+    rows = ",\n".join(f"  {json.dumps(own, ensure_ascii=False)}" for own in entries)
+    return f'{{"format_version": {FORMAT_VERSION}, "exercises": [\n{rows}\n]}}\n'
+
+
+def read(text: str) -> list[Exercise]:
+    """A key, or what `derive exercise --format json` printed. The stored answers are for people; they are not used."""
+    try:
+        stored = json.loads(text)
+        if stored["format_version"] != FORMAT_VERSION:
+            raise InputError("class.key_version")
+        entries = stored.get("result", stored)["exercises"]
+        limit("error.exercises", len(entries), limits.EXERCISES)
+        found = [_exercise(own) for own in entries]
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise InputError("class.not_a_key") from None
+    if not found or len({own.id for own in found}) < len(found):
+        raise InputError("class.not_a_key")
+    return found
+
+
+def _exercise(stored: Mapping[str, Any]) -> Exercise:
+    data = load(list(stored["points"]), list(stored["labels"]), None, None, Choices()).data
+    kernel = stored["kernel"]
+    return Exercise(str(stored["id"]), data, model(stored["C"], "poly" if kernel else "linear", **kernel or {}))

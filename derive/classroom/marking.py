@@ -1,0 +1,94 @@
+"""Many workings at once. Whatever is amiss with one is recorded, and never stops the rest."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from derive.checking.problem import Problem
+from derive.checking.review import Review
+from derive.errors import InputError, LimitError
+from derive.messages import Message, say
+from derive.reading.submissions import Submission
+
+
+class Mark(NamedTuple):
+    student: str
+    path: str
+    """None of it for a student who handed in nothing."""
+    review: Review | None = None
+    trouble: str = ""
+    """missing, unmatched, unreadable or oversized, where there is no review; repeated for one of several files."""
+    reason: Message | None = None
+
+    @property
+    def verdict(self) -> str:
+        return self.review.verdict if self.review else self.trouble
+
+    @property
+    def needs_a_look(self) -> bool:
+        review = self.review
+        return bool(self.trouble) or review is None or not review.has_checked or "unread" in review.statuses.values()
+
+
+def marked(
+    submissions: Sequence[Submission], problems: Problem | Mapping[str, Problem], tick: Callable[[], None]
+) -> list[Mark]:
+    """Against one problem, or against each student's own. Students come in the key's order."""
+    if isinstance(problems, Problem):
+        return [_mark(str(PurePath(own.name).with_suffix("")), own, problems, tick) for own in submissions]
+    students = {_folded(student): student for student in problems}
+    owners = [_owner(own.name, students) for own in submissions]
+    counts, marks = Counter(owners), [Mark(own, "", None, "missing") for own in problems if own not in owners]
+    for owner, submission in zip(owners, submissions):
+        if owner is None:
+            marks.append(Mark("", submission.path, None, "unmatched", say("class.unmatched")))
+            continue
+        mark = _mark(owner, submission, problems[owner], tick)
+        is_repeated = counts[owner] > 1 and not mark.trouble
+        marks.append(mark._replace(trouble="repeated", reason=say("class.repeated")) if is_repeated else mark)
+    places = {student: place for place, student in enumerate(problems)}
+    return sorted(marks, key=lambda mark: places.get(mark.student, len(places)))
+
+
+def _mark(student: str, submission: Submission, problem: Problem, tick: Callable[[], None]) -> Mark:
+    tick()
+    try:
+        return Mark(student, submission.path, Review(submission.text(), problem))
+    except InputError as error:
+        return Mark(
+            student,
+            submission.path,
+            None,
+            "oversized" if isinstance(error, LimitError) else "unreadable",
+            error.message,
+        )
+
+
+def _folded(text: str) -> str:
+    return re.sub(r"[\W_]+", " ", unicodedata.normalize("NFKC", text).casefold()).strip() or text
+
+
+def _owner(name: str, students: Mapping[str, str]) -> str | None:
+    """The one student whose id is the file's name, or else stands in it as a word of its own."""
+    stem = str(PurePath(name).with_suffix(""))
+    if stem in students.values():
+        return stem
+    text = _folded(stem)
+    spans = [(span, student) for key, student in students.items() if key in text for span in _spans(key, text)]
+    whole = {student for span, student in spans if not any(set(span) < set(other) for other, _ in spans)}
+    return whole.pop() if len(whole) == 1 else None
+
+
+def _spans(key: str, text: str) -> Iterator[range]:
+    """s12 is not in s123, and 张三 is not in 张三丰."""
+
+    def script(character: str) -> str:
+        return "" if not character.isalnum() else "latin" if character < "\u2e80" else "han"
+
+    for match in re.finditer(re.escape(key), text):
+        start, end = match.span()
+        if script(text[start - 1 : start]) != script(key[0]) and script(text[end : end + 1]) != script(key[-1]):
+            yield range(start, end)

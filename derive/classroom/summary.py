@@ -1,0 +1,79 @@
+"""A class's marks: as a table with the commonest mistakes, and as a file for a spreadsheet."""
+
+import csv
+import io
+import os
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from derive.checking.report import mistake_name
+from derive.checking.review import PARTS
+from derive.classroom.marking import Mark
+from derive.messages import Code, Message, say, visible
+from derive.notation.build import number
+from derive.transcript.model import Section, Step, Table, step
+
+COLUMNS = "student file verdict first_wrong_line mistakes alpha w b needs_a_look note".split()
+
+
+def _verdict(name: str) -> Message:
+    return say(f"class.is_{name}")
+
+
+def _note(mark: Mark) -> Message | str:
+    names = [mistake_name(name) for name in mark.review.mistakes] if mark.review else []
+    return mark.reason or (say("worked.exactly", value=names) if names else "")
+
+
+def sections(marks: Sequence[Mark], opening: Sequence[Step]) -> list[Section]:
+    header = [say("class.student"), say("class.verdict"), say("class.first_wrong_line"), say("class.remark")]
+    rows = [
+        [
+            mark.student or mark.path,
+            _verdict(mark.verdict),
+            number(line) if mark.review and (line := mark.review.first_wrong_line) else "",
+            _note(mark),
+        ]
+        for mark in marks
+    ]
+    return [Section("", say("class.marks_title"), [*opening, step("class.table", Table(header, rows))])]
+
+
+def answer(marks: Sequence[Mark]) -> list[Step]:
+    verdicts = Counter(mark.verdict for mark in marks).most_common()
+    steps = [step("class.counts", counts=[say("class.count", count=k, verdict=_verdict(own)) for own, k in verdicts])]
+    if mistakes := Counter(name for mark in marks if mark.review for name in mark.review.mistakes).most_common():
+        rows = [[mistake_name(name), Code(name), number(count)] for name, count in mistakes]
+        steps.append(step("class.commonest", Table([say("class.mistake"), "id", say("class.workings")], rows)))
+    if doubtful := [mark.student or mark.path for mark in marks if mark.needs_a_look and mark.path]:
+        steps.append(step("class.look_at", names=[*doubtful[:20], *["…"] * (len(doubtful) > 20)]))
+    return steps
+
+
+def spreadsheet(marks: Sequence[Mark], lang: str) -> str:
+    """Excel takes a CSV file for UTF-8 only if it starts with a byte order mark."""
+    stream = io.StringIO()
+    csv.writer(stream).writerows([COLUMNS, *(map(_as_text, _row(mark, lang)) for mark in marks)])
+    return "\ufeff" + stream.getvalue()
+
+
+def is_spreadsheet(path: Path) -> bool:
+    """Whether a file is the marks of an earlier run, and so nobody's working."""
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return False
+    with path.open(encoding="utf-8-sig", errors="replace") as stream:
+        return stream.read(200).startswith(",".join(COLUMNS))
+
+
+def _row(mark: Mark, lang: str) -> list[object]:
+    review, note = mark.review, _note(mark)
+    found = [review.first_wrong_line or "", " ".join(review.mistakes), *map(review.part, PARTS)] if review else [""] * 5
+    look = "yes" if mark.needs_a_look else "no"
+    return [mark.student, mark.path, mark.verdict, *found, look, note if isinstance(note, str) else note.plain(lang)]
+
+
+def _as_text(cell: object) -> str:
+    """An apostrophe keeps a spreadsheet from taking a cell for a formula."""
+    text = visible(str(cell))
+    return "'" * text.lstrip().startswith(tuple("=+-@＝＋－＠")) + text
