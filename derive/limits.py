@@ -28,7 +28,7 @@ VALUE_BITS = 400_000
 """The size of a value met while a formula is worked out."""
 WORK = 60_000
 """Elementary steps for one typed formula."""
-PASSAGE_WORK = 200_000
+PASSAGE_WORK = 120_000
 """Elementary steps to judge one statement, in all its readings."""
 WORKING_WORK = 2_000_000
 UNKNOWNS = 200

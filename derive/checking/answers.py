@@ -10,6 +10,7 @@ from derive.checking.mistakes import mistakes
 from derive.checking.problem import constants, variables
 from derive.checking.scene import Scene
 from derive.errors import InputError
+from derive.lessons.primals import b
 from derive.reading import prose
 from derive.reading.working import Working
 
@@ -96,7 +97,8 @@ class _Answers:
         """A true statement about a candidate is right, but not a value of it that stands as the answer."""
         assert finding.claim
         if not finding.gives:
-            is_answer = finding.claim.is_locus and not self.is_rejected(finding, finding.standing.scenes)
+            is_result = finding.claim.has_coordinates or (finding.claim.head == b and finding.claim.relation == "=")
+            is_answer = is_result and not self.is_rejected(finding, finding.standing.scenes)
             is_dropped = any(self.later(finding, letter) for letter in "αw")
             return bool(finding.claim.facts(finding.scene)) or not (has_erred or (is_answer and not is_dropped))
         listed = [own.value for own in self.beside(finding) if own.gives == "α"]

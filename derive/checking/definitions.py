@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from derive.checking.lexicon import Lexicon, Unknown, has_part, is_closed, names_in, plain, stripped
+from derive.checking.lexicon import Lexicon, Unknown, has_part, is_closed, letters_in, names_in, plain, stripped
 from derive.checking.problem import variables
 from derive.checking.scene import OWN_MAP, Scene
+from derive.checking.stated import is_kernel_definition
 from derive.errors import InputError
 from derive.lessons.primals import w
 from derive.messages import excerpt
@@ -35,6 +36,8 @@ def definition(statement: Statement, sides: Sequence[Formula], lexicon: Lexicon,
     raw, is_equation = statement.sides, statement.relations[:1] in (("=",), ("≈",))
     if is_equation and sides[0] == n.Call(FEATURE_MAP, POINT) and not has_part(Unknown, sides[1]):
         return Definition(lexicon.with_helper(OWN_MAP, sides[1]), is_whole=True)
+    if is_equation and len(sides) == 2 and is_kernel_definition(raw):
+        return Definition(lexicon, is_whole=True)
     if is_equation and _is_new_point(raw[0], sides, scene):
         return Definition(lexicon.with_helper(plain(raw[0]), sides[1]), is_whole=len(sides) == 2)
     if not (unknown := [name for name in names_in(*sides) if isinstance(name, Unknown)]):
@@ -61,8 +64,8 @@ def redefinition(statement: Statement, lexicon: Lexicon) -> Lexicon | None:
     head = stripped(statement.sides[0])
     if not isinstance(head, n.Name) or statement.relations[:1] != ("=",) or plain(head) not in lexicon.helpers:
         return None
-    # Once t stands for a multiplier or a width, `t = 3` is a claim about that.
-    depends = {name.letter for name in names_in(lexicon.helpers[plain(head)])} & set("αwbWg")
+    # Once t stands for a multiplier or a midpoint, `t = 3` is a claim about that.
+    depends = letters_in(lexicon.helpers[plain(head)])
     if depends and (is_closed(statement.sides[1]) or depends == {"α"}):
         return None
     return lexicon._replace(helpers={name: own for name, own in lexicon.helpers.items() if name != plain(head)})

@@ -55,11 +55,12 @@ def function_scenes(claim: Claim, base: Scene, outlook: Outlook) -> list[Scene]:
 
 def _at_optimum(claim: Claim, base: Scene, writer: Writer) -> Standing | None:
     problem, best = base.problem, optima.at_optimum(base)
-    always = [base.at(problem.frame([problem.constraint]))] if problem.has_algebra else []
-    if writer.truth.holds(claim, [*best, *always]) or (not best and optima.is_standing_condition(claim, base)):
-        return Standing("always")
     if not best:
-        return None if claim.gives or not claim.holds(optima.at_overlap(base)) else Standing("always")
+        always = [base.at(problem.frame([problem.constraint]))] if problem.has_algebra else []
+        is_true = writer.truth.holds(claim, always) or optima.is_standing_condition(claim, base)
+        return Standing("always") if is_true or (not claim.gives and claim.holds(optima.at_overlap(base))) else None
+    if writer.truth.holds(claim, best):
+        return Standing("always")
     if writer.truth.holds(claim, best, is_exact=False):
         return Standing("always", is_rounded=True)
     for is_exact in () if problem.has_one_optimum or claim.takes_dual_apart else (True, False):
@@ -83,14 +84,8 @@ def _at_candidate(claim: Claim, base: Scene, writer: Writer) -> Standing | None:
         unsaid = set(variables(*facts)) - set(truth.pins) - set(problem.pins_among(constants(problem.frame(facts))))
         candidates = [own for own in candidates if not unsaid & set(own.pins) and any(own.frame)]
     elif claim.gives not in ("α", "w"):
-        latest = [fact for own in writer.latest if not own.has_decimals for fact in own.facts(base)]
-        candidates = [
-            own
-            for own in candidates
-            if all(fact.compose(*own.frame) == 0 for fact in latest)
-            and (writer.latest or not own.pins)
-            and all(told.roughly_holds(base.at(own.frame)) for told in writer.latest)
-        ]
+        candidates = _at_hand(candidates, claim, base, writer)
+    candidates = [own for own in candidates if facts or own.is_stationary]
     scenes = [base.at(frame) for frame in {str(own.frame): own.frame for own in candidates}.values()]
     if not facts:
         scenes = [own for scene in scenes for own in with_bias(scene)] if claim.needs_bias else scenes
@@ -98,6 +93,20 @@ def _at_candidate(claim: Claim, base: Scene, writer: Writer) -> Standing | None:
         if holding := [scene for scene in scenes if truth.holds(claim, [scene], is_exact)]:
             return Standing("candidate", not is_exact, holding)
     return None
+
+
+def _at_hand(candidates: Iterable[Candidate], claim: Claim, base: Scene, writer: Writer) -> list[Candidate]:
+    """Those that have the values given last, and no multiplier at a bound that the writer did not put there."""
+    if not writer.latest:
+        return [own for own in candidates if not own.pins and claim.letters <= {"α", "W"}]
+    problem = base.problem
+    if weights := [own for own in writer.latest if own.gives == "w"]:
+        is_solved = any(all(own.roughly_holds(best) for own in weights) for best in optima.at_optimum(base))
+        candidates = [] if is_solved else candidates
+    else:
+        pinned = problem.pins_among(constants(writer.truth.present)).items()
+        candidates = [own for own in candidates if own.pins.items() <= pinned]
+    return [own for own in candidates if all(told.roughly_holds(base.at(own.frame)) for told in writer.latest)]
 
 
 def _stated_scenes(base: Scene, outlook: Outlook) -> list[Scene]:

@@ -115,10 +115,6 @@ class _Judge:
         if self.scene.algebra.spent > limits.PASSAGE_WORK:
             raise InputError("formula.too_much_work")
         try:
-            with self.scene.algebra.allowed(limits.WORK):
-                for side in sides:
-                    if not has_part((Unknown, n.Partial), side) and not n.free_indices(side):
-                        self.scene.value(side)
             with self.scene.algebra.allowed(limits.PASSAGE_WORK):
                 return self.outcome(statement, sides, writer, depth)
         except InputError as error:
@@ -162,9 +158,13 @@ class _Judge:
         if definitions.is_dual_like(self.scene, side):
             named = Statement((n.Name("objective"), *statement.sides), ("=",), statement.lines * 2)
             return _best(self.outcomes(named, writer, depth + 1))
-        if self.words.around or not self.passage.is_alone:
-            return Outcome([], writer)
-        return self.unread(writer, say("check.no_claim"))
+        # A number that a sentence on w or b comes to is not passed over as prose.
+        is_number = is_closed(side) and side not in (0, 1, -1) and not (side.is_Integer and side > 0)
+        is_of_answer = self.words.about in (n.Name("w"), n.Name("b")) or prose.ANSWER.search(self.words.before)
+        is_result = is_number and is_of_answer and not prose.PREPOSITION.search(self.words.before.removesuffix(" to"))
+        if (is_result and not isinstance(side, n.Coordinates)) or (self.passage.is_alone and not self.words.around):
+            return self.unread(writer, say("check.no_claim"))
+        return Outcome([], writer)
 
     def levels(self, left: Formula, right: Formula) -> Sequence[int]:
         """The first line that is written as "… + c = 0" is the boundary. Any other may be a side of the margin."""

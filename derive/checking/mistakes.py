@@ -89,7 +89,8 @@ class Case:
         return self.holds_in(own for scene in changed for own in with_bias(scene))
 
     def with_b(self, scenes: Callable[[Scene], Iterable[Scene]]) -> bool:
-        return self.claim.needs_bias and self.holds_in(own for scene in self.scenes for own in scenes(scene))
+        is_about_b = self.claim.head == b or self.claim.has_coordinates
+        return is_about_b and self.holds_in(own for scene in self.scenes for own in scenes(scene))
 
     def polynomial(self, side: n.Formula) -> Polynomial | None:
         return None if n.free_indices(side) else self.base.polynomial(self.base.value(side))
@@ -170,11 +171,14 @@ def equality_constraint(case: Case) -> bool:
 
 @mistake("4.3")
 def substitution(case: Case) -> bool:
+    """W goes wrong as a multiplier leaves it, or as what took its place is multiplied out."""
     before = case.belief.written
     if not case.claim.is_function or case.claim.is_about_slope or before is None:
         return False
     after = case.polynomial(case.claim.right)
-    return after is not None and len(variables(after)) < len(variables(before))
+    brackets = (case.polynomial(part) for part in n.walk(case.claim.left) if isinstance(part, n.Group))
+    is_expanded = any(own is not None and own.total_degree() == 1 for own in brackets)
+    return is_expanded or (after is not None and len(variables(after)) < len(variables(before)))
 
 
 @mistake("4.3")

@@ -207,6 +207,7 @@ class _Translator:
         if name.letter not in ("x", "X", "z") or name.index not in map(str, range(1, min(dimension, 99) + 1)):
             return False
         is_plain = not self.has_vectors and not has_part(n.Inner, *self.sides) and not self.has_multipliers
+        is_plain &= not isinstance(self.sides[0], n.Name) or self.sides[0].letter in f"xyzX{SCORES}"
         is_function = n.Name("x") in self.names or n.Name("z") in self.names or name.letter == "z"
         is_likely = (is_plain and KERNEL not in self.names and dimension > 1) or is_function
         return self.pick("coordinates", [is_likely, not is_likely]) or int(name.index) > self.problem.size
@@ -316,7 +317,7 @@ class _Translator:
             "geometric": [_HALF_WIDTH],
             "width": [_WIDTH],
             "margin": [_WIDTH, _HALF_WIDTH, *([build.ONE] if self.words.is_hedged else [])],
-            "objective": [W, n.Minus(W)],
+            "objective": [W, n.Minus(W), primal],
             "max": [_WIDTH, _HALF_WIDTH, W] if is_primal and not self.has_multipliers else [W],
             "min": [primal, *alike] if is_primal else [n.Minus(W), *([W] if len(self.names) == 1 else [])],
         }

@@ -5,6 +5,7 @@ It gives the scenes in which a claim may hold: frames for a formula of W, and po
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from flint import fmpq
@@ -15,6 +16,7 @@ from derive.checking.problem import Frame, Pins, Polynomial, Problem, constants,
 from derive.checking.scene import Scene, place, point
 from derive.errors import InputError
 from derive.lessons.primals import NORM_SQUARED, b
+from derive.lessons.setting import W
 from derive.notation import nodes as n
 from derive.notation.nodes import Formula
 from derive.notation.value import Value, entries
@@ -45,8 +47,11 @@ class Outlook(NamedTuple):
         """This outlook with a claim taken as true. Only a faulty one changes the problem itself."""
         if claim.relation != "=" or claim.indices:
             return self
+        if claim.is_function and claim.is_about_slope:
+            slope = scene.polynomial(scene.value(claim.right)) if is_faulty else None
+            return self.told([slope]) if slope is not None and slope.total_degree() == 1 else self
         if claim.is_function:
-            return self if claim.is_about_slope else self._with_dual(claim, scene, is_faulty)
+            return self._with_dual(claim, scene, is_faulty)
         if is_faulty and (balance := claim.balance(scene)) is not None:
             return self._replace(constraint=balance).told([balance])
         if facts := [*claim.facts(scene), *(claim.of_head.facts(scene) if claim.head != claim.left else ())]:
@@ -57,9 +62,12 @@ class Outlook(NamedTuple):
         if claim.gives in ("w", "b"):
             values = dict(zip(claim.of_head.entries_given(scene), numbers))
             return self._replace(values={**self.values, **values})
-        if (is_faulty or claim.is_about_products) and len(numbers) == 1 and not isinstance(claim.head, n.Name):
-            return self._with_product(claim.head, numbers[0], scene)
-        return self
+        if claim.is_about_products and self.problem.has_algebra:
+            products = [own for own in _flattened(claim.head) if not has_part(n.Product, own)]
+            pairs = zip(products, numbers) if len(products) == len(numbers) else ()
+            return reduce(lambda outlook, pair: outlook._with_product(*pair), pairs, self)
+        is_kept = is_faulty and claim.head not in (W, n.Minus(W))
+        return self._replace(values={**self.values, claim.head: scene.value(claim.right)}) if is_kept else self
 
     @property
     def _products(self) -> dict[Formula, Value]:
@@ -72,17 +80,17 @@ class Outlook(NamedTuple):
         written = -right if isinstance(claim.head, n.Minus) else right
         return self._replace(written=written, dual=written if is_faulty else self.dual)
 
-    def _with_product(self, head: Formula, value: fmpq, scene: Scene) -> "Outlook":
-        """With a value for a whole formula. A product of two points changes the dual too."""
-        problem, outlook = self.problem, self._replace(values={**self.values, head: value})
-        pair = [place(name, "x") for name in names_in(head) if name.letter != "K"]
-        if not problem.has_algebra or len(pair) != 2 or None in pair or has_part((n.Terms, n.Product), head):
-            return outlook
-        i, j = (k or 0 for k in pair)
-        change = (value - self.values.get(head, problem.setting.gram[i][j])) * problem.labels[i] * problem.labels[j]
-        return outlook._replace(
-            dual=self.dual - change * problem.free_frame[i] * problem.free_frame[j] / (1 + (i == j))
-        )
+    def _with_product(self, product: Formula, value: fmpq) -> "Outlook":
+        """With a value for the product of two points, and so with another dual."""
+        problem, a = self.problem, self.problem.free_frame
+        places = [k for name in names_in(product) if (k := place(name, "x")) is not None]
+        if len(places) != 2 - isinstance(product, n.Power):
+            return self
+        i, j = places[0], places[-1]
+        both = [problem.setting.inner(point(u), point(v)) for u, v in ((i, j), (j, i))]
+        change = (value - self.values.get(both[0], problem.setting.gram[i][j])) * problem.labels[i] * problem.labels[j]
+        dual = self.dual - change * a[i] * a[j] / (1 + (i == j))
+        return self._replace(dual=dual, values={**self.values, **dict.fromkeys(both, value)})
 
     @property
     def present(self) -> Frame:
@@ -178,6 +186,12 @@ def is_trivial(scene: Scene) -> bool:
     """With α = 0 or w = 0 anything can be worked out rightly."""
     weights = entries(scene.value(NORM_SQUARED))
     return not scene.support() or all(weight == 0 for weight in weights)
+
+
+def _flattened(formula: Formula) -> list[Formula]:
+    return (
+        [own for item in formula.args for own in _flattened(item)] if isinstance(formula, n.Coordinates) else [formula]
+    )
 
 
 def _distinct(items: Iterable) -> list:

@@ -32,6 +32,8 @@ class Candidate(NamedTuple):
 
     pins: Pins
     frame: Frame
+    is_stationary: bool
+    """If not, the equations contradict each other, and this is what some of them leave."""
 
 
 class Problem:
@@ -148,8 +150,12 @@ class Problem:
                 seen.add(key)
                 if key not in self._candidates:
                     frames = self.stationary(self.dual, self.constraint, pins)
-                    self._candidates[key] = [Candidate(pins, frame) for frame in frames]
+                    self._candidates[key] = [Candidate(pins, frame, self._is_level(frame, pins)) for frame in frames]
                 yield from self._candidates[key]
+
+    def _is_level(self, frame: Frame, pins: Pins) -> bool:
+        slopes = [self.labels[k] * self.dual.derivative(k).compose(*frame) for k in self.everyone if k not in pins]
+        return all(slope == slopes[0] for slope in slopes)
 
     def pins_among(self, values: Pins) -> Pins:
         return {k: value for k, value in values.items() if value in self.bounds}

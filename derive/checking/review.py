@@ -12,7 +12,7 @@ PARTS = ("α", "w", "b")
 
 class Review:
     def __init__(self, text: str, problem: Problem) -> None:
-        self.working = Working(text, problem.data.names)
+        self.working = Working(text, problem.data.names, problem.data.points() if problem.has_algebra else ())
         data = stated.in_writers_order(self.working, problem.data, problem.model)
         self.is_reordered = data is not problem.data
         self.problem = Problem(data, problem.model) if self.is_reordered else problem

@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Mapping, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Self
 
 from flint import fmpq
@@ -22,6 +22,7 @@ OWN_MAP = n.Name("Φ")
 """The feature map that the writer gave, as a formula in x."""
 
 
+@lru_cache(256)
 def point(index: int) -> n.Vector:
     return POINT.at(index + 1)
 
@@ -67,7 +68,9 @@ class Scene(World):
             case "w", None:
                 return self.weights(problem.labels)
             case "w", int(k):
-                return list(entries(self.weights(problem.labels)))[k]
+                return sum(
+                    self.name(alpha(i)) * problem.labels[i] * problem.data.point(i)[k] for i in self.support() or [0]
+                )
             case "ξ", int(k) if (side := self.algebra.sign(1 - self.margin(k))) is not None:
                 return 1 - self.margin(k) if side > 0 else fmpq(0)
             case "W", None:
@@ -82,6 +85,8 @@ class Scene(World):
     def _scalar_of(self, polynomial: Polynomial | fmpq) -> Scalar:
         if isinstance(polynomial, fmpq):
             return polynomial
+        if polynomial.is_constant():
+            return sum(polynomial.coeffs(), fmpq(0))
         return self._evaluated(polynomial, {k: self.algebra.unknown(alpha(k)) for k in variables(polynomial)})
 
     @staticmethod
@@ -118,11 +123,12 @@ class Scene(World):
 
     def weights(self, signs: Sequence[int]) -> Value:
         """Σᵢ αᵢ signᵢ φ(xᵢ)."""
+        support = self.support() or [0]
         images = (
-            n.Call(FEATURE_MAP, point(k)) if self.problem.model.kernel else point(k) for k in self.support() or [0]
+            self.call(FEATURE_MAP, (point(k),), {}) if self.problem.model.kernel else self.name(point(k))
+            for k in support
         )
-        terms = zip(self.support() or [0], images)
-        return reduce(add, (multiply(self.name(alpha(k)) * signs[k], self.value(image)) for k, image in terms))
+        return reduce(add, (multiply(self.name(alpha(k)) * signs[k], image) for k, image in zip(support, images)))
 
     def reach(self, where: Formula, at: Indices | None = None) -> Scalar:
         """w·φ(x), which is the decision function without b."""
@@ -163,7 +169,7 @@ class Scene(World):
         if variable == ALPHA:
             return tuple(self.partial(function, alpha(k), at) for k in variables(self.dual))
         k = place(variable.at(at.get(variable.index, variable.index)) if isinstance(variable, n.Name) else W, "α")
-        if k not in variables(self.dual):
+        if k is None or (k not in variables(self.dual) and self.dual.total_degree() > 1):
             raise InputError("check.derivative")
         slope = self._scalar_of(self.dual.derivative(k).compose(*self.frame))
         return self.given({W: slope}).value(function)

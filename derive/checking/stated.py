@@ -9,6 +9,7 @@ from derive import limits
 from derive.checking.lexicon import is_closed, names_in, numbered, plain, point_named, stripped
 from derive.errors import InputError
 from derive.exact.dataset import Dataset, Model, Point
+from derive.lessons.primals import z
 from derive.lessons.setting import Setting, kernel_definition
 from derive.messages import say
 from derive.notation import nodes as n
@@ -26,7 +27,8 @@ def in_writers_order(working: Working, data: Dataset, model: Model) -> Dataset:
     for passage, statement in _statements(working):
         line, value, sides = passage.lines[0], _numbers(statement.sides[-1]), list(map(stripped, statement.sides))
         names = [plain(side) for side in sides[:-1] if isinstance(side, n.Name)]
-        _require_kernel(sides, model, line)
+        if is_kernel_definition(sides):
+            _require_kernel(sides, model, line)
         if value is None or len(names) < len(sides) - 1:
             continue
         is_listed = bool(prose.DATA.search(passage.words.around)) and not prose.FURTHER.search(passage.words.around)
@@ -74,19 +76,21 @@ def _numbers(formula: Formula, world: World | None = None) -> Point | None:
     return values if all(isinstance(value, fmpq) for value in values) else None
 
 
-def _require_kernel(sides: Sequence[Formula], model: Model, line: int) -> None:
-    """K(x, z) = (x·z + 1)², compared with the model's kernel at a few numbers."""
+def is_kernel_definition(sides: Sequence[Formula]) -> bool:
+    """K(u, v) = (u·v + 1)², for any two small letters."""
     head = sides[0]
-    is_kernel = isinstance(head, n.Call) and head.args[0].letter in "Kkκ" and len(head.args) == 3 and len(sides) > 1
-    if not is_kernel or not all(isinstance(own, n.Name) and not own.index.isdecimal() for own in head.args[1:]):
-        return
-    if set(names_in(sides[1])) == set(head.args[1:]) and all(own.letter.islower() for own in head.args[1:]):
-        true = kernel_definition(model.kernel).sides[-1] if model.kernel else n.Inner(POINT, n.Vector("z"))
-        for pair in ((fmpq(2), fmpq(3)), (fmpq(-5), fmpq(7))):
-            world = World(
-                dimension=1, meanings={**dict(zip(head.args[1:], pair)), POINT: pair[0], n.Vector("z"): pair[1]}
-            )
-            _require(_numbers(sides[1], world) in (None, _numbers(true, world)), line, "check.other_kernel")
+    if not isinstance(head, n.Call) or head.args[0].letter not in "Kkκ" or len(head.args) != 3 or len(sides) < 2:
+        return False
+    is_general = all(isinstance(own, n.Name) and own.letter.islower() and own.index in "ij" for own in head.args[1:])
+    return is_general and set(names_in(sides[1])) == set(head.args[1:])
+
+
+def _require_kernel(sides: Sequence[Formula], model: Model, line: int) -> None:
+    """It is compared with the model's kernel at a few numbers."""
+    true = kernel_definition(model.kernel).sides[-1] if model.kernel else n.Inner(POINT, z)
+    for pair in ((fmpq(2), fmpq(3)), (fmpq(-5), fmpq(7))):
+        own, usual = (World(dimension=1, meanings=dict(zip(names, pair))) for names in (sides[0].args[1:], (POINT, z)))
+        _require(_numbers(sides[1], own) == _numbers(true, usual), line, "check.other_kernel")
 
 
 def _places(point: Point, data: Dataset) -> list[int]:

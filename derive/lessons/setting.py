@@ -2,7 +2,7 @@
 
 import string
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from flint import fmpq
 
@@ -22,6 +22,7 @@ _LONGEST_SUBSCRIPT = 10
 _PLAIN_LETTERS = set(string.ascii_uppercase) - set("KLWQ")
 
 
+@lru_cache(256)
 def alpha(index: int) -> n.Name:
     return ALPHA.at(index + 1)
 

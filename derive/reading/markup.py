@@ -1,6 +1,7 @@
 """What only lays a page of working out: comments, preambles, list numbers and tables. Line numbers are kept."""
 
 import re
+from collections.abc import Sequence
 
 from derive.reading.spelling import CHARACTERS
 
@@ -20,22 +21,27 @@ _LAYOUT = re.compile(
 _CLASS_SIGN = re.compile(
     r"(?<!\w)([A-VXxp]_?\w?\s*=\s*[(\[][^()\[\]]*[)\]])\s*(?:[+-]1?|\([+-]1?\))(?=\s*(?:[,;]|$)|\s+[^\W\d])"
 )
+_ANGLED = re.compile(r"[<⟨]([-+\d./ ]+(?:,[-+\d./ ]+)+)[>⟩](?!\s*=)")
 _TABLE_RULE = re.compile(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?\s*)?")
 _CELL_EDGE = re.compile(r"(?<![\\|])\|(?!\|)")
 _POINT = re.compile(r"(?:x_?\{?)?([A-J]|[\d₀-₉]{1,2})\}?(?:\s*=?\s*\(.*\))?")
 _PER_POINT = re.compile(r"(?<![A-Za-z])(α|λ|ξ|\\?alpha|\\?lambda|\\xi|[axy])(?:_?i|ᵢ|_\{i\})?(?![\w_])")
 
 
-def plain_lines(lines: list[str]) -> list[str]:
+def plain_lines(lines: list[str], points: Sequence[Sequence[object]]) -> list[str]:
+    """A table may name one of the `points` by its coordinates."""
+    names = {",".join(map(str, point)): f"x{count}" for count, point in enumerate(points, 1)}
     plain = [line.translate(CHARACTERS) for line in lines]
     header: list[str] = []
     for count, line in enumerate(plain):
         if count and _TABLE_RULE.fullmatch(line):
             header, plain[count - 1], plain[count] = _cells(lines[count - 1].translate(CHARACTERS)), "", ""
         elif header and "|" in line:
-            plain[count] = _row(header, _cells(line))
+            first, *cells = _cells(line)
+            is_point = first[:1] in "([" and (name := names.get(re.sub(r"[][()\s]", "", first)))
+            plain[count] = _row(header, [name if is_point and name else first, *cells])
         else:
-            header, plain[count] = [], _CLASS_SIGN.sub(r"\1", _LAYOUT.sub(" ", line))
+            header, plain[count] = [], _CLASS_SIGN.sub(r"\1", _LAYOUT.sub(" ", _ANGLED.sub(r"(\1)", line)))
     return plain
 
 
@@ -54,9 +60,10 @@ def _row(header: list[str], cells: list[str]) -> str:
         if is_key and _POINT.fullmatch(title):
             return f"K({first}, {title}) = {cell}" if point else f"{_for_point(first, title)} = {cell}"
         if is_key and point:
+            title = "y" if title.lower() in ("label", "class", "标签", "类别") else title
             is_formula = _PER_POINT.search(title)
             return f"{_for_point(title, first)} = {cell}" if is_formula else f"{first} {title}: {cell}"
-        return f"{first if is_key else title} = {cell}"
+        return f"{first if is_key and first[:1] not in '([' else title} = {cell}"
 
     return "; ".join(statement(title, cell) for title, cell in list(zip(header, cells))[is_key:])
 

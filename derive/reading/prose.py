@@ -3,7 +3,9 @@
 import re
 
 _IS = (
-    r"(?:is|are|was|equals?|be|becomes|gives|comes out(?: as| to)?|等于|为|是|即|就是|约为|约等于|约|得)"
+    r"(?:is|are|was|equals?|be|becomes|gives|(?:comes|works|turns) out(?: as| to be| to)?"
+    r"|(?:has to|must|should|will|would) be|ends up(?: as| being)?|求得|应为|应该是|算得"
+    r"|等于|为|是|即|就是|约为|约等于|约|得)"
     r"(?: (?:then|therefore|thus|so|just|exactly|about|approximately|roughly|equal to))*"
 )
 _FILLER = rf"(?: ?(?:{_IS}|of|for|at|the|point|will|therefore|then|value|term|:|的|值|大小|都|均))*"
@@ -46,6 +48,7 @@ REJECTION = re.compile(
     r"|舍|不满足|不可行|违[反背]|不符|不合|不行|不成立|不允许|矛盾|无解|超[出过]|排除"
 )
 DATA = re.compile(r"positive|negative|class|points|samples|data|label|[正负][类例样]|样本|数据|训练|标签")
+ANSWER = re.compile(r"\bbias\b|\bweight\b|偏置|权[重值]")
 FURTHER = re.compile(
     r"new|test|predict|further|add|another|midpoint|mean|hull|nearest|closest|新|测试|预测|加入|中点|凸包|最近"
 )

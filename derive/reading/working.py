@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from derive import limits
@@ -62,14 +62,14 @@ class Passage(NamedTuple):
 
 
 class Working:
-    def __init__(self, text: str, names: Collection[str] = ()) -> None:
+    def __init__(self, text: str, names: Collection[str] = (), points: Sequence[Sequence[object]] = ()) -> None:
         self.lines = (
             text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
         )
         limit("error.working_lines", len(self.lines), limits.WORKING_LINES)
         limit("error.working_characters", len(text), limits.WORKING_BYTES)
         limit("error.line", max(map(len, self.lines)), limits.LINE_CHARACTERS)
-        self._plain = plain_lines(self.lines)
+        self._plain = plain_lines(self.lines, points)
         tokens = tokens_of(self._plain, names)
         self._functions = _FUNCTIONS | _defined_functions(tokens)
         self._spoken: dict[int, list[Token]] = defaultdict(list)
@@ -101,7 +101,10 @@ class Working:
             stretches = _stretches(run.tokens, is_whole)
             for count, (tokens, is_apart) in enumerate(stretches):
                 group += is_apart
-                subject, ends = prose.subject(lead), is_whole or count < len(stretches) - 1
+                subject, ends = (
+                    prose.subject(lead),
+                    is_whole or count < len(stretches) - 1 or run.tokens[-1].is_(",", ";"),
+                )
                 if is_copula and not count and ends and _is_answer(mentioned) and not tokens[0].is_(*RELATIONS):
                     tokens = _equated(mentioned, tokens)
                 elif subject and prose.PREPOSITION.search(lead) and _is_name(head := split(tokens, "=≈")[0][0]):
@@ -132,7 +135,8 @@ class Working:
             limit("error.line", len(tokens), limits.LINE_CHARACTERS)
             for pieces, is_tight in ambiguity.readings(tokens, follows_words):
                 try:
-                    readings.append([self._statement(piece, is_tight) for piece in pieces])
+                    reading = [self._statement(piece, is_tight) for piece in pieces]
+                    readings += [reading] * (reading not in readings)
                 except UnreadableError as error:
                     rest = self._plain[error.token.line - 1][error.token.column :].strip()
                     errors.append(error.at(say("check.place", rest=excerpt(rest)) if rest else say("check.end")))

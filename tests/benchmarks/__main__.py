@@ -4,6 +4,7 @@ import os
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
+import compileall
 import shutil
 import subprocess
 import sys
@@ -138,6 +139,7 @@ def commands(folder):
 PARTS = {part.__name__: part for part in (start, solver, process, size, commands)}
 
 if __name__ == "__main__":
+    compileall.compile_dir(Path(derive.__file__).parent, quiet=1)  # as installing does
     with tempfile.TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or PARTS:
             print(f"## {name}\n")
