@@ -30,7 +30,7 @@ WORK = 60_000
 """Elementary steps for one typed formula."""
 PASSAGE_WORK = 120_000
 """Elementary steps to judge one statement, in all its readings."""
-WORKING_WORK = 2_000_000
+WORKING_WORK = 600_000
 UNKNOWNS = 200
 """Unknowns and roots in one calculation."""
 

@@ -14,22 +14,25 @@ from derive.lessons.primals import b
 from derive.reading import prose
 from derive.reading.working import Working
 
-_AHEAD = 200
+_NAMED = 20
+"""So many wrong links get their mistakes named."""
+_AHEAD = 30
 """How many of the values that follow, and of the last ones, a candidate is compared with."""
 
 
 def settle(findings: Sequence[Finding], working: Working) -> None:
     """Give each finding its status and its mistakes."""
-    answers, has_erred = _Answers(findings, working), False
+    answers, errors = _Answers(findings, working), 0
     for finding in findings:
         try:
             with finding.scene.algebra.allowed(limits.PASSAGE_WORK):
-                finding.status = answers.status(finding, has_erred)
+                finding.status = answers.status(finding, has_erred=errors > 0)
         except InputError as error:
             finding.status, finding.error = "unread", error.message
         if finding.status == "wrong":
-            finding.mistakes = mistakes(finding, [own.value for own in answers.beside(finding)])
-            has_erred = True
+            errors += 1
+            if errors <= _NAMED:
+                finding.mistakes = mistakes(finding, [own.value for own in answers.beside(finding)])
         elif finding.before and finding.before.status != "unread" and finding.claim and finding.claim.relation == "=":
             # A true step from a wrong or a rounded side leads to another such side.
             inherited = "follows" if finding.before.status == "wrong" else finding.before.status
@@ -114,7 +117,7 @@ class _Answers:
             is_replaced = not all(map(agrees, self.later(finding, finding.gives) + weights))
             return is_replaced or self.is_rejected(finding, scenes)
         is_left = not all(map(agrees, self.later(finding, "α")))
-        is_w_right = bool(weights) and weights[-1].standing.ground == "always"
+        is_w_right = bool(weights) and weights[-1].is_optimal
         if weights and not is_left and not is_w_right and agrees(weights[-1]):
             return False
         earlier = (own for own in self.values if self.places[own] < self.places[finding] and own.gives == "α")
@@ -137,6 +140,6 @@ class _Answers:
 
 def _has_optimum(values: Sequence[Finding]) -> bool:
     """Whether these values include all that it takes to name the optimum."""
-    facts = [fact for own in values if own.standing.ground == "always" for fact in own.value.facts(own.scene)]
+    facts = [fact for own in values if own.is_optimal for fact in own.value.facts(own.scene)]
     problem = values[0].scene.problem if values else None
     return problem is not None and len(constants(problem.frame([problem.constraint, *facts]))) == problem.size

@@ -181,12 +181,26 @@ class Claim:
             else:
                 values = list(entries(subtract(scene.value(self.left, at), scene.value(self.right, at))))
                 own = dict(enumerate(values))
-                if level is not None and len(values) == 1:
+                if level is not None and scene.problem.model.kernel and self._axis(scene):
+                    # A curved boundary may have several straight pieces, and this may be one of them.
+                    piece = scene.given({self.left: scene.value(self.right)})
+                    own = dict(_in_coordinates(scene, piece.value(n.Call(G, POINT)) - level).items())
+                elif level is not None and len(values) == 1:
                     own = _multiples(scene, values[0], scene.value(n.Call(G, POINT)) - level)
                 elif self.has_coordinates:
                     own = {(k, key): c for k, value in own.items() for key, c in _in_coordinates(scene, value).items()}
             gaps |= {(count, key): gap for key, gap in own.items()}
         return gaps
+
+    def _axis(self, scene: Scene) -> bool:
+        """Whether it gives one coordinate in terms of the others."""
+        is_scalar = not isinstance(self.left, n.Vector) or (self.left == POINT and scene.dimension == 1)
+        return (
+            is_scalar
+            and self.left not in names_in(self.right)
+            and isinstance(self.left, n.Name)
+            and self.left.letter == "x"
+        )
 
     @property
     def signs(self) -> set[int]:

@@ -66,6 +66,11 @@ class Finding:
         return self.claim.gives if self.claim else ""
 
     @property
+    def is_optimal(self) -> bool:
+        """Whether its chain so far holds at an optimum."""
+        return all(own.standing.ground in ("always", "some_optimum") for own in self.chain())
+
+    @property
     def value(self) -> Claim:
         """What its chain has claimed so far."""
         assert self.claim

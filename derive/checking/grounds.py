@@ -116,6 +116,8 @@ def _stated_scenes(base: Scene, outlook: Outlook) -> list[Scene]:
 def is_believed(claim: Claim, base: Scene, belief: Outlook) -> bool:
     """Whether a claim is rightly worked from what the writer has said, and not only from α = 0 or w = 0."""
     problem, scenes = base.problem, _stated_scenes(base, belief)
+    if not problem.has_algebra and "W" in claim.letters:
+        return False
     if problem.has_algebra:
         scenes += [base.at(frame).given(belief.values) for frame in belief.frames() if any(frame)]
         if (belief.dual, belief.constraint) != (problem.dual, problem.constraint):

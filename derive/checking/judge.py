@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from derive import limits
 from derive.checking import definitions, names
-from derive.checking.claims import Claim
+from derive.checking.claims import Claim, has_coordinates
 from derive.checking.findings import Finding, Standing, Writer
 from derive.checking.grounds import standing
 from derive.checking.lexicon import Lexicon, Unknown, has_part, is_closed, names_in, plain
@@ -17,6 +17,7 @@ from derive.errors import InputError, limit
 from derive.messages import Message, say
 from derive.notation import nodes as n
 from derive.notation.nodes import Formula
+from derive.notation.value import SIGN
 from derive.reading import prose
 from derive.reading.working import Passage, Statement, Working
 
@@ -81,7 +82,8 @@ class _Judge:
     def passage_outcome(self, writer: Writer) -> Outcome:
         if self.passage.error:
             return self.unread(writer, self.passage.error)
-        return _best(self.statements(reading, writer) for reading in self.passage.readings)
+        with self.scene.algebra.allowed(limits.PASSAGE_WORK):
+            return _best(self.statements(reading, writer) for reading in self.passage.readings)
 
     def unread(self, writer: Writer, error: Message) -> Outcome:
         return self.whole(Standing("unread"), writer, error)
@@ -112,11 +114,8 @@ class _Judge:
         return Outcome([], writer) if is_aside else self.unread(writer, error.message)
 
     def guarded(self, statement: Statement, sides: Sequence[Formula], writer: Writer, depth: int) -> Outcome:
-        if self.scene.algebra.spent > limits.PASSAGE_WORK:
-            raise InputError("formula.too_much_work")
         try:
-            with self.scene.algebra.allowed(limits.PASSAGE_WORK):
-                return self.outcome(statement, sides, writer, depth)
+            return self.outcome(statement, sides, writer, depth)
         except InputError as error:
             return self.refused(statement, writer, error)
 
@@ -154,9 +153,11 @@ class _Judge:
         return None
 
     def mention(self, statement: Statement, side: Formula, writer: Writer, depth: int) -> Outcome:
-        """A formula with no relation is the dual if it looks like one. Otherwise it claims nothing."""
-        if definitions.is_dual_like(self.scene, side):
-            named = Statement((n.Name("objective"), *statement.sides), ("=",), statement.lines * 2)
+        """A formula with no relation claims nothing, unless it looks like the dual or the classifier."""
+        is_classifier = side.args[:1] == (SIGN,) and has_coordinates(side)
+        if is_classifier or definitions.is_dual_like(self.scene, side):
+            head = n.Call(n.Name("f"), n.Name("x")) if is_classifier else n.Name("objective")
+            named = Statement((head, *statement.sides), ("=",), statement.lines * 2)
             return _best(self.outcomes(named, writer, depth + 1))
         # A number that a sentence on w or b comes to is not passed over as prose.
         is_number = is_closed(side) and side not in (0, 1, -1) and not (side.is_Integer and side > 0)
@@ -197,8 +198,7 @@ class _Judge:
         writer = writer._replace(belief=writer.belief.after(claim, self.scene, is_faulty=not is_right or is_rough))
         if is_right and not is_rough and not claim.is_about_slope:
             writer = writer._replace(truth=writer.truth.after(claim, self.scene)._replace(values={}))
-        is_final = is_right and all(own.standing.ground != "candidate" for own in finding.chain())
-        if is_final and (is_rough or writer.rough != Outlook.true(self.problem)):
+        if finding.is_optimal and (is_rough or writer.rough != Outlook.true(self.problem)):
             writer = writer._replace(rough=writer.rough.after(claim, self.scene, is_faulty=is_rough))
         if claim.gives in ("α", "w"):
             earlier = writer.latest if writer.group == self.passage.group else ()

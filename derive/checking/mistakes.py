@@ -115,16 +115,17 @@ def mistake(section: str) -> Callable[[Callable[[Case], bool]], None]:
 
 def mistakes(finding: Finding, beside: Sequence[Claim] = ()) -> list[str]:
     """Every mistake that fits the link and the values beside it; failing that, the link alone."""
-    for others in (beside, ()) if beside else [()]:
-        case = Case(finding, others)
-        if fitting := [name for name, own in MISTAKES.items() if _fits(own, case)]:
-            return fitting
+    with finding.scene.algebra.allowed(limits.PASSAGE_WORK):
+        for others in (beside, ()) if beside else [()]:
+            case = Case(finding, others)
+            if fitting := [name for name, own in MISTAKES.items() if _fits(own, case)]:
+                return fitting
     return ["arithmetic"]
 
 
 def _fits(own: Mistake, case: Case) -> bool:
     try:
-        with case.base.algebra.allowed(limits.WORK):
+        with case.base.algebra.allowed(limits.PASSAGE_WORK // 8):
             return own.fits(case)
     except InputError:
         return False

@@ -17,7 +17,7 @@ from derive.notation.value import FEATURE_MAP, KERNEL, POINT, SIGN
 from derive.reading.working import Statement, Words
 
 T = TypeVar("T")
-MULTIPLIERS, WEIGHTS, DUALS, SCORES = "αaλ", "wω", "WQLJ", "fgh"
+MULTIPLIERS, WEIGHTS, DUALS, SCORES = "αaλl", "wω", "WQLJ", "fgh"
 _READINGS = 24
 _HALF_WIDTH, _WIDTH = n.Over(1, n.Norm(w)), n.Over(2, n.Norm(w))
 
@@ -135,6 +135,8 @@ class _Translator:
     def constant(self, name: n.Name) -> Formula:
         problem, known = self.problem, point_named(name, self.problem.setting)
         meanings = [] if known is None else [point(known)]
+        if name.letter == "b" and name.index in ("min", "max") and problem.optimum:
+            return build.number((problem.optimum.b_range or [problem.optimum.b] * 2)[name.index == "max"])
         if name.letter == "b" and (not name.index or self.sample(name.index)):
             return b
         if name == n.Name("C") and problem.model.C:

@@ -66,6 +66,8 @@ class Outlook(NamedTuple):
             products = [own for own in _flattened(claim.head) if not has_part(n.Product, own)]
             pairs = zip(products, numbers) if len(products) == len(numbers) else ()
             return reduce(lambda outlook, pair: outlook._with_product(*pair), pairs, self)
+        if is_faulty and len(numbers) == 1 and (solved := _solved(claim.head, numbers[0], scene)):
+            return self._replace(values={**self.values, **solved})
         is_kept = is_faulty and claim.head not in (W, n.Minus(W))
         return self._replace(values={**self.values, claim.head: scene.value(claim.right)}) if is_kept else self
 
@@ -140,9 +142,10 @@ class Outlook(NamedTuple):
         return None
 
     def stationary(self) -> list[Frame]:
-        """Where its dual is stationary: with the pins, and without."""
+        """Where its dual is stationary: with the pins and without, and narrowed by the latest equations."""
         faces = _distinct([self.pins, {}])
-        return [frame for pins in faces for frame in self.problem.stationary(self.dual, self.constraint, pins)]
+        frames = [frame for pins in faces for frame in self.problem.stationary(self.dual, self.constraint, pins)]
+        return _distinct([*frames, *(self.problem.frame(self.facts[:_RECENT], frame) for frame in frames)])
 
     def candidates(self) -> list[Frame]:
         """The stationary points, and the feasible one at which its dual is greatest."""
@@ -186,6 +189,18 @@ def is_trivial(scene: Scene) -> bool:
     """With α = 0 or w = 0 anything can be worked out rightly."""
     weights = entries(scene.value(NORM_SQUARED))
     return not scene.support() or all(weight == 0 for weight in weights)
+
+
+def _solved(side: Formula, value: fmpq, scene: Scene) -> dict[Formula, Value]:
+    """What 4w₂ = −2 says of w₂."""
+    names = set(names_in(side))
+    if len(names) != 1 or (name := names.pop()).letter not in "wb" or isinstance(name, n.Vector):
+        return {}
+    if has_part((n.Over, n.Power, n.Coordinates), side):
+        return {}
+    start, end = (scene.given({name: fmpq(k)}).value(side) for k in (0, 1))
+    is_plain = isinstance(start, fmpq) and isinstance(end, fmpq) and start != end
+    return {name: (value - start) / (end - start)} if is_plain else {}
 
 
 def _flattened(formula: Formula) -> list[Formula]:

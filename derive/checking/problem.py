@@ -24,7 +24,8 @@ Weight: TypeAlias = Callable[[int, int, int], fmpq | int]
 """What a dual has in the place of yᵢyⱼ, from i, j and that product."""
 ALGEBRA_POINTS = 24
 """Up to so many points the multipliers can be unknowns. Beyond that, only values at the optimum are judged."""
-_FACES = 256
+_FACES = 81
+"""All the ways to pin four multipliers to two bounds."""
 
 
 class Candidate(NamedTuple):

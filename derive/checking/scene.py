@@ -8,7 +8,7 @@ from typing import Self
 
 from flint import fmpq
 
-from derive.checking.problem import Polynomial, Problem, variables
+from derive.checking.problem import ALGEBRA_POINTS, Polynomial, Problem, variables
 from derive.errors import InputError
 from derive.lessons.primals import NORM_SQUARED, b, w
 from derive.lessons.setting import ALPHA, G, W, alpha, kernel_definition
@@ -46,6 +46,7 @@ class Scene(World):
             self.meanings[KERNEL] = kernel_definition(problem.model.kernel).sides[-1]
 
     def at(self, frame: Sequence[Polynomial | fmpq] = (), dual: Polynomial | None = None) -> Self:
+        self.algebra.spend(2 * len(self.problem.free_frame))
         scene = copy.copy(self)
         scene.frame, scene.dual, scene._known = frame or self.frame, self.dual if dual is None else dual, {}
         return scene
@@ -74,13 +75,18 @@ class Scene(World):
             case "ξ", int(k) if (side := self.algebra.sign(1 - self.margin(k))) is not None:
                 return 1 - self.margin(k) if side > 0 else fmpq(0)
             case "W", None:
-                return self._scalar_of(self.dual.compose(*self.frame))
+                return self._on_frame(self.dual)
         return super().look_up(name)
 
     def _entry(self, k: int) -> Polynomial | fmpq:
         if k >= len(self.frame):
             raise InputError("check.no_optimum")
         return self.frame[k]
+
+    def _on_frame(self, polynomial: Polynomial) -> Scalar:
+        if not self.problem.has_algebra:
+            raise InputError("check.many_points", most=ALGEBRA_POINTS)
+        return self._scalar_of(polynomial.compose(*(self.problem.ring.constant(0) + entry for entry in self.frame)))
 
     def _scalar_of(self, polynomial: Polynomial | fmpq) -> Scalar:
         if isinstance(polynomial, fmpq):
@@ -98,12 +104,13 @@ class Scene(World):
         return sum(terms, fmpq(0))
 
     def polynomial(self, value: Value) -> Polynomial | None:
-        """A value as a polynomial in the multipliers with rational coefficients, if it is one."""
+        """A value as a polynomial in the multipliers with rational coefficients and at most degree 2, if it is one."""
         if isinstance(value, tuple) or not self.problem.has_algebra:
             return None
         terms = self.algebra.coefficients(value, [alpha(k) for k in self.problem.everyone])
         is_rational = terms is not None and all(isinstance(coefficient, fmpq) for coefficient in terms.values())
-        return self.problem.ring.from_dict(terms) if is_rational else None
+        is_such = is_rational and max(map(sum, terms or ()), default=0) <= 2
+        return self.problem.ring.from_dict(terms) if is_such else None
 
     def written(self, value: Value) -> Formula | None:
         """A number or a vector of numbers as a formula: exact where that is short, and otherwise in decimals."""
@@ -119,6 +126,7 @@ class Scene(World):
         return build.rounded(self.algebra.approximation(value), 6)
 
     def support(self) -> list[int]:
+        self.algebra.spend(1 + len(self.frame) // 2)
         return [k for k, entry in enumerate(self.frame) if entry != 0]
 
     def weights(self, signs: Sequence[int]) -> Value:
@@ -160,7 +168,7 @@ class Scene(World):
             return super().call(function, arguments, at)
         values = list(entries(tuple(self._value(argument, at) for argument in arguments)))
         places = self.problem.everyone if len(values) == self.size else variables(self.dual)
-        if len(places) != len(values):
+        if len(places) != len(values) or not self.problem.has_algebra:
             raise InputError("check.arguments")
         return self._evaluated(self.dual, dict(zip(places, values)))
 
@@ -169,7 +177,7 @@ class Scene(World):
         if variable == ALPHA:
             return tuple(self.partial(function, alpha(k), at) for k in variables(self.dual))
         k = place(variable.at(at.get(variable.index, variable.index)) if isinstance(variable, n.Name) else W, "α")
-        if k is None or (k not in variables(self.dual) and self.dual.total_degree() > 1):
+        if k is None or not self.problem.has_algebra or (k not in variables(self.dual) and self.dual.total_degree() > 1):
             raise InputError("check.derivative")
-        slope = self._scalar_of(self.dual.derivative(k).compose(*self.frame))
+        slope = self._on_frame(self.dual.derivative(k))
         return self.given({W: slope}).value(function)

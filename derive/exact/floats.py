@@ -98,6 +98,10 @@ class KernelSpace(_FloatSpace):
             self._rows[new] = (self.points[new] @ self.points.T + self.offset) ** self.degree
             self._filled.update(new)
 
+    def _block(self, free: list[int]) -> np.ndarray:
+        places = np.array(free)
+        return self._rows[places[:, None], places]
+
     def moved(self, indices: list[int], changes: list[float]) -> None:
         self._fill(indices)
         self.gradient += np.dot(changes, self._rows[indices])
@@ -106,13 +110,13 @@ class KernelSpace(_FloatSpace):
         return self._least(ways * (self.gradient + bias), ways)
 
     def newton(self, free: list[int]) -> tuple[list[float], float]:
-        *changes, bias = self._solve(self._rows[np.ix_(free, free)], -self.gradient[free], 0).tolist()
+        *changes, bias = self._solve(self._block(free), -self.gradient[free], 0).tolist()
         return changes, bias
 
     def follow(self, free: list[int], entering: int) -> tuple[list[float], float, float]:
         self._fill([*free, entering])
         column, own = self._rows[entering, free], self._rows[entering, entering]
-        solution = self._solve(self._rows[np.ix_(free, free)], -column, -1)
+        solution = self._solve(self._block(free), -column, -1)
         curvature = float(own + column @ solution[:-1] + solution[-1])
         flat = curvature <= _FLAT * own * (1 + solution[:-1] @ solution[:-1])
         return solution[:-1].tolist(), float(solution[-1]), 0 if flat else curvature

@@ -15,6 +15,8 @@ from derive.exact.dataset import WORD, Dataset, Kernel
 
 Rows: TypeAlias = Sequence[int] | np.ndarray | slice
 _COARSE_BITS = 26
+_WHOLE_FLOATS = 2**53
+"""Floats hold every integer below this, so such products are exact, and much faster than with integers."""
 _CHUNK = 256
 _SCREEN_FROM = 64
 """With fewer points, it is quicker to work out every score than to screen them."""
@@ -34,7 +36,9 @@ class Gram:
 
     def block(self, rows: Rows, columns: Rows) -> np.ndarray:
         left, right = self.data.whole[rows], self.data.whole[columns].T
-        if self.base < WORD:
+        if self.base < _WHOLE_FLOATS:
+            inner = (left.astype(float) @ right.astype(float)).astype(np.int64)
+        elif self.base < WORD:
             inner = left @ right
         else:
             product = fmpz_mat(left.tolist()) * fmpz_mat(right.tolist())

@@ -96,11 +96,11 @@ class Algebra:
     @contextmanager
     def allowed(self, work: int) -> Iterator[None]:
         """Refuse to do more than so much work. Whoever works out a stranger's formula asks for this."""
-        before, self.fuel = self.fuel, work
+        left, spent, self.fuel = self.fuel, self.spent, min(work, self.fuel)
         try:
             yield
         finally:
-            self.fuel = before
+            self.fuel = left - (self.spent - spent)
 
     def spend(self, work: int) -> None:
         self.fuel -= work
@@ -119,7 +119,7 @@ class Algebra:
         return Quotient(self, _RING.gen(self._place(key)), _ONE)
 
     def quotient(self, top: fmpz_mpoly, bottom: fmpz_mpoly) -> Scalar:
-        self.spend(1 + len(top) // 4 + len(bottom) ** 2 // 4)
+        self.spend((1 + len(top) // 4 + len(bottom) ** 2 // 4) * (1 + len(self._relations) // 2))
         for relation in reversed(self._relations.values()):
             top, bottom = top % relation, bottom % relation
         if not bottom.is_one():

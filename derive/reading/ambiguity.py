@@ -39,7 +39,7 @@ def _ends(tokens: Tokens) -> list[Tokens]:
     for length in (3, 4):
         if len(tokens) > length + 2 and texts[-length] in "([" and texts[-1] in CLOSERS:
             before, opener, *inside, _ = tokens[-length - 1 :]
-            is_label = "".join(token.text for token in inside).lstrip("+-") in map(str, range(1, 40))
+            is_label = "".join(token.text for token in inside).lstrip("+-") in ["i", "v", *map(str, range(1, 40))]
             if is_label and ends_operand(before):
                 return [tokens[:-length], tokens] if opener.is_spaced else [tokens, tokens[:-length]]
     if len(tokens) > 3 and tokens[-1].is_spaced and texts[-1] in ("I", "A", "a") and ends_operand(tokens[-2]):

@@ -58,7 +58,7 @@ def looks_numeric(cell: str) -> bool:
 
 def with_decimal_points(columns: list[list[str]], delimiter: str, rows: list[int]) -> list[list[str]]:
     """Columns with decimal commas and thousands marks put into plain form. 1,234 must be settled by the others."""
-    if not any(re.search(r",|\d[ '’]\d|\.\d+\.", "\n".join(column)) for column in columns):
+    if not any(map(_has_marks, map("\n".join, columns))):
         return columns
     marked = {
         cell.strip(): row
@@ -81,6 +81,11 @@ def with_decimal_points(columns: list[list[str]], delimiter: str, rows: list[int
         raise InputError("data.decimal_mark", text=excerpt(doubt)).at(say("data.row", row=marked[doubt]))
     plain = {cell: _plain(cell, mark) for cell in marked}
     return [[plain.get(cell.strip(), cell) for cell in column] for column in columns]
+
+
+def _has_marks(text: str) -> bool:
+    """Each pattern starts with a fixed character, which is found many times faster than a digit."""
+    return "," in text or any(re.search(pattern, text) for pattern in (r" \d", r"'\d", r"’\d", r"\.\d++\."))
 
 
 def _other(mark: str) -> str:

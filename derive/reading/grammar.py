@@ -262,8 +262,8 @@ class _Parser:
                 function = self.operand()
                 self.expect("/")
                 return n.Partial(function, self.differential())
-            case "∇" if self.next.kind == "index":
-                variable = n.Name(self.advance().text)
+            case "∇":
+                variable = n.Name(self.advance().text if self.next.kind == "index" else "α")
                 return n.Partial(self.operand(), variable)
             case "Σ":
                 return self.summation()

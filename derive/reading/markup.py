@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from derive.reading.spelling import CHARACTERS
 
@@ -18,10 +19,27 @@ _LAYOUT = re.compile(
     """,
     re.VERBOSE,
 )
-_CLASS_SIGN = re.compile(
-    r"(?<!\w)([A-VXxp]_?\w?\s*=\s*[(\[][^()\[\]]*[)\]])\s*(?:[+-]1?|\([+-]1?\))(?=\s*(?:[,;]|$)|\s+[^\W\d])"
-)
-_ANGLED = re.compile(r"[<⟨]([-+\d./ ]+(?:,[-+\d./ ]+)+)[>⟩](?!\s*=)")
+_IN = r"\s*(?:∈|\\in\b|\bin\b)\s*(?:\\left)?\[([^][,]+),([^][,]+?)(?:\\right)?\]"
+_REWRITES: list[tuple[re.Pattern[str], Any]] = [
+    (re.compile(pattern), plain)
+    for pattern, plain in [
+        # A point's class after it: x1 = (1, 2) +, or (1, 2) + on a line of points, or (+).
+        (
+            r"(?<!\w)([A-VXxp]_?\w?\s*=\s*[(\[][^()\[\]]*[)\]])\s*(?:[+-]1?|\([+-]1?\))(?=\s*(?:[,;]|$)|\s+[^\W\d])",
+            r"\1",
+        ),
+        (
+            r"^\s*((?:\([-\d., /]+\)\s*[+-]\s*[,;]\s*)+\([-\d., /]+\)\s*[+-])\s*$",
+            lambda m: "points " + re.sub(r"\)\s*[+-]", ")", m[1]),
+        ),
+        (r"\([+-]\)", " "),
+        # A vector in angle brackets.
+        (r"[<⟨]([-+\d./ ]+(?:,[-+\d./ ]+)+)[>⟩](?!\s*=)", r"(\1)"),
+        # The interval of b is a statement of both its ends. Any other only bounds a value.
+        (rf"(?<![A-Za-z])b(?:\^?\*)?{_IN}", r"b_{min} = \1, b_{max} = \2"),
+        (rf"((?:\\[a-z]+|[^\W\d])(?:_\w|[\dᵢ₀-₉i])?)\s*(?=∈|\\in\b){_IN}", r"\2 ≤ \1 ≤ \3"),
+    ]
+]
 _TABLE_RULE = re.compile(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?\s*)?")
 _CELL_EDGE = re.compile(r"(?<![\\|])\|(?!\|)")
 _POINT = re.compile(r"(?:x_?\{?)?([A-J]|[\d₀-₉]{1,2})\}?(?:\s*=?\s*\(.*\))?")
@@ -41,8 +59,14 @@ def plain_lines(lines: list[str], points: Sequence[Sequence[object]]) -> list[st
             is_point = first[:1] in "([" and (name := names.get(re.sub(r"[][()\s]", "", first)))
             plain[count] = _row(header, [name if is_point and name else first, *cells])
         else:
-            header, plain[count] = [], _CLASS_SIGN.sub(r"\1", _LAYOUT.sub(" ", _ANGLED.sub(r"(\1)", line)))
+            header, plain[count] = [], _rewritten(_LAYOUT.sub(" ", line))
     return plain
+
+
+def _rewritten(line: str) -> str:
+    for pattern, plain in _REWRITES:
+        line = pattern.sub(plain, line)
+    return line
 
 
 def _cells(line: str) -> list[str]:

@@ -13,8 +13,9 @@ _BETWEEN = r"between (?:the )?(?:two )?(?:margins|margin \w+|gutters|support\w* 
 SUBJECTS = {
     "functional": r"functional margins?|函数间隔",
     "half": r"half(?: the| of the)?(?: margin| street)? width|half(?: the)? margin|半宽度?|半间隔|单侧间隔宽?度?",
-    "width": rf"width(?: of the \w+| {_BETWEEN})?|street|(?:distance|gap) {_BETWEEN}|(?:full|total) margin|宽度?",
-    "geometric": r"geometric margins?|几何间隔",
+    "width": rf"width(?: of the \w+| {_BETWEEN})?|street|(?:distance|gap) {_BETWEEN}|(?:full|total) margin|宽度?"
+    r"|(?:间隔边界|支[持撑]超?平面)之?间的?距离",
+    "geometric": r"geometric margins?|distance to the (?:boundary|hyperplane|line)|几何间隔",
     "margin": r"(?<!soft )(?<!hard )margins?|(?<![软硬])间隔",
     "objective": r"objective(?: function)?|(?:dual|primal|optimal|maximum|minimum) value"
     r"|目标函数|[最极][优大小]值|目标值",

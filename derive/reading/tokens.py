@@ -89,7 +89,7 @@ class _Lexer:
 
     def _name(self, letter: str) -> None:
         self._add("name", letter)
-        if digits := self._take("[0-9]+|[ij](?![a-z]{3})" if letter in "αλξμ" else "[0-9]+"):
+        if digits := self._take("[0-9]+|[ij](?![a-vz][a-z])" if letter in "αλξμ" else "[0-9]+"):
             self._add("index", digits[0])
 
     def _space(self, text: str) -> None:
@@ -179,6 +179,9 @@ class _Lexer:
         if text[0] == "d" and (_DIFFERENTIAL.match(self.text, self.start) or self.awaits_differential):
             self.awaits_differential, self.place = not self.awaits_differential, self.start + 1
             self._add("symbol", "∂")
+        elif text[0] == "T" and self.tokens and self.tokens[-1].is_("^"):
+            self.place = self.start + 1
+            self._add("name", "T")
         elif text.lower() in spelling.OPERATORS:
             self._add("symbol", spelling.OPERATORS[text.lower()])
         elif text == "xi" and not re.match(rf"[0-9_*^{_SMALL}]", self.text[self.place : self.place + 1]):

@@ -83,10 +83,11 @@ class _Document:
             yield from map(self.step, section.steps)
         if transcript.answer:
             steps = "\n\n".join(map(self.step, transcript.answer))
+            yield rf"\deriveroom{{{min(14, 3 + sum(2 + 2 * len(step.blocks) for step in transcript.answer))}}}"
             yield f"\\begin{{deriveresult}}{{{self.words(say('page.result'))}}}\n{steps}\n\\end{{deriveresult}}"
 
     def heading(self, section: Section, counters: list[int], is_first: bool) -> str:
-        title, page = self.words(section.title), "\\clearpage\n" * (section.sheet and not is_first)
+        title, page = self.words(section.title), "\\derivesheet\n" * (section.sheet and not is_first)
         if not section.number:
             return rf"{page}\section*{{{title}}}"
         numbers, commands = [int(part) for part in section.number.split(".")], ("section", "subsection")
@@ -131,7 +132,7 @@ class _Document:
             case Code():
                 return rf"\par{{\small\raggedright {self.words(block)}\par}}"
             case Blank():
-                return rf"\par\vspace*{{{block.height}\baselineskip}}"
+                return rf"\deriveblank{{{block.height}}}"
         raise TypeError(block)
 
     def _cell_width(self, cell: object) -> int:

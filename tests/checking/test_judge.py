@@ -72,7 +72,8 @@ def test_final_values_hold_at_one_optimum(text, expected):
 
 def test_any_b_in_its_interval_is_right():
     options = {"pos": "(1)", "neg": "(-1)", "C": "1/4"}
-    assert [marks(f"b = {b}", **options) for b in ("-1/2", "1/3", "2/3")] == ["+", "+", "X"]
+    assert marks("b = -1/2 | b = 1/3 | b = 2/3", **options) == "++X"
+    assert marks("b ∈ [-1/2, 1/2] | b ∈ [0, 1/2]", **options) == "+X"
 
 
 def test_definitions_and_data_check_nothing():
