@@ -94,7 +94,7 @@ def check(
     and `exact` fails rounded ones. `marks` is a CSV file to write, and `feedback` a new folder for reports in `format`.
     """
     items = [item for given in work for item in (given if isinstance(given, list | tuple) else [given])]
-    paths = [os.fspath(item) for item in items if is_path(item)]
+    paths = [os.fspath(item) for item in items if is_path(item, is_alone=len(items) == 1)]
     is_class = (
         len(paths) > 1 or any(map(os.path.isdir, paths)) or any(own is not None for own in (key, marks, feedback))
     )

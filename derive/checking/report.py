@@ -70,7 +70,7 @@ def _said(finding: Finding, review: Review, is_hint: bool) -> Iterator[Message]:
     if finding.claim is None or finding.status not in ("wrong", "rounded"):
         return
     is_wrong, link = finding.status == "wrong", finding.claim.link
-    if is_wrong and len(list(n.walk(link))) <= _SHOWN_PARTS:
+    if is_wrong and (is_hint or not finding.gives) and len(list(n.walk(link))) <= _SHOWN_PARTS:
         yield say("check.read_as", formula=link)
     if is_wrong and finding.standing.ground == "some_optimum":
         yield say("check.two_optima")

@@ -177,7 +177,11 @@ class Scene(World):
         if variable == ALPHA:
             return tuple(self.partial(function, alpha(k), at) for k in variables(self.dual))
         k = place(variable.at(at.get(variable.index, variable.index)) if isinstance(variable, n.Name) else W, "α")
-        if k is None or not self.problem.has_algebra or (k not in variables(self.dual) and self.dual.total_degree() > 1):
+        if (
+            k is None
+            or not self.problem.has_algebra
+            or (k not in variables(self.dual) and self.dual.total_degree() > 1)
+        ):
             raise InputError("check.derivative")
         slope = self._on_frame(self.dual.derivative(k))
         return self.given({W: slope}).value(function)

@@ -31,6 +31,8 @@ def in_writers_order(working: Working, data: Dataset, model: Model) -> Dataset:
             _require_kernel(sides, model, line)
         if value is None or len(names) < len(sides) - 1:
             continue
+        if names and names[0].letter not in "CyαaλxP" and point_named(names[0], setting) is None:
+            continue
         is_listed = bool(prose.DATA.search(passage.words.around)) and not prose.FURTHER.search(passage.words.around)
         for name in names:
             known = point_named(name, setting)

@@ -34,7 +34,7 @@ def read(text: str) -> list[Exercise]:
     """A key, or what `derive exercise --format json` printed. The stored answers are for people; they are not used."""
     try:
         stored = json.loads(text)
-        if stored["format_version"] != FORMAT_VERSION:
+        if int(stored["format_version"]) > FORMAT_VERSION:
             raise InputError("class.key_version")
         entries = stored.get("result", stored)["exercises"]
         limit("error.exercises", len(entries), limits.EXERCISES)

@@ -159,7 +159,7 @@ class DataWorld(World):
         is_point = isinstance(name, n.Vector) or (isinstance(name, n.Labelled) and name.letter == "x")
         by_number = int(name.index) - 1 if name.index.isdecimal() and not isinstance(name, n.Labelled) else None
         index = setting.places.get(name.index or name.letter) if by_number is None else by_number
-        if index is not None and is_point and name.letter not in ("w", "z"):
+        if index is not None and is_point and name not in (primals.w, primals.z, POINT):
             return self.as_vector(list(data.point(index)))
         if index is not None and name.letter == "y" and name.index:
             return fmpq(data.label(index))

@@ -103,7 +103,7 @@ def _from_file(path: str | os.PathLike[str], choices: Choices) -> Source:
             sheet, rows = files.workbook_rows(content)
             source = _from_grid(grid_of(rows), choices, delimiter="")
             source = source._replace(notes=[say("data.sheet", name=excerpt(sheet)), *source.notes])
-        elif libsvm.is_libsvm(text := files.decoded(content)):
+        elif libsvm.is_libsvm(text := files.unfenced(files.decoded(content))):
             source = _from_libsvm(text, choices)
         else:
             rows, delimiter = delimited.rows_of(text)

@@ -22,9 +22,12 @@ def rows_of(text: str) -> tuple[list[Row], str]:
     """The rows, and the delimiter between their cells."""
     if not text.isascii():
         text = text.translate(PLAIN)
-    limit("error.points", text.count("\n") - 100, 2 * limits.POINTS)
+    # These counts leave room for titles, and for columns that are no coordinates.
+    limit("error.points", text.count("\n") - text.count("\n\n") - 100, limits.POINTS)
     sample = text[:_SAMPLE_CHARACTERS]
     delimiter = max(_DELIMITERS, key=lambda candidate: _plausibility(sample, candidate))
+    widest = max(len(line.split(delimiter.strip() or None)) for line in sample.split("\n", 100)[:100])
+    limit("error.dimensions", widest // 2, limits.DIMENSIONS)
     if delimiter != " ":
         limit("error.cells", text.count(delimiter), limits.CELLS + limits.POINTS)
     return list(_split(text, delimiter)), delimiter

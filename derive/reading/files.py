@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -42,6 +43,11 @@ def decoded(content: bytes) -> str:
         return content.decode(encoding or "").replace("\r\n", "\n").replace("\r", "\n")
     except (LookupError, UnicodeError):
         raise InputError("error.not_text") from None
+
+
+def unfenced(text: str) -> str:
+    """A table that was copied from Markdown with its code fence. The rows keep their numbers."""
+    return re.sub(r"(?m)^```\w*\s*?$", "", text) if "```" in text else text
 
 
 def is_workbook(content: bytes) -> bool:

@@ -41,12 +41,12 @@ def _is_comment(cells: list[str]) -> bool:
 
 
 def grid_of(all_rows: list[Row]) -> Grid:
-    rows = [row for row in all_rows if "".join(row[1]).strip(" \t\x1a")]
+    rows = [row for row in all_rows if "".join(row[1]).strip().strip("\x1a")]
     if any(cells[0].startswith("#") for _, cells in rows):
         rows = _without_comments(rows)
     if rows and all(re.fullmatch(r"[ :|+-]*", cell) for cell in rows[min(1, len(rows) - 1)][1]):
         del rows[min(1, len(rows) - 1)]  # the rule under a Markdown table's header
-    if not rows:
+    if not rows or (len(rows) == 1 and not any(map(looks_numeric, rows[0][1]))):
         raise InputError("data.empty")
     header, start = _header([cells for _, cells in rows[: _PREAMBLE + _SAMPLE]])
     body = rows[start:]

@@ -45,7 +45,9 @@ def roles(grid: Grid, label: Any, features: Any) -> Roles:
         None,
     )
     if chosen is None:
-        chosen = [k for k in others if k not in (target, names)]
+        # Beside a label that is known for one, a column of words is a remark. Otherwise it may be the label.
+        is_known = label is not None or titles[target] in LABEL_NAMES
+        chosen = [k for k in others if k not in (target, names) and not (is_known and k in texts)]
         if worded := next((k + 1 for k in chosen if k in texts), None):
             raise InputError("data.text_column", column=excerpt(grid.title(worded - 1)))
     if target in chosen:

@@ -26,13 +26,14 @@ _ROWS_ABOVE = 5
 def roster(path: str | os.PathLike[str]) -> list[str]:
     try:
         content = files.read_bytes(path, limits.LIST_BYTES)
-        rows = files.workbook_rows(content)[1] if files.is_workbook(content) else _rows(files.decoded(content))
+        rows = files.workbook_rows(content)[1] if files.is_workbook(content) else _rows(content)
         return _ids([(count, [cell.strip() for cell in cells]) for count, cells in rows if "".join(cells).strip()])
     except InputError as error:
         raise error.at(os.fspath(path)) from None
 
 
-def _rows(text: str) -> list[files.Row]:
+def _rows(content: bytes) -> list[files.Row]:
+    text = files.unfenced(files.decoded(content))
     lines = re.sub(r"\Asep=.\n", "\n", text).splitlines()
     delimiter = max(",\t;，", key=text.count)
     try:
@@ -51,7 +52,10 @@ def _ids(rows: list[files.Row]) -> list[str]:
         if title.fullmatch(cell.lower().replace("_", " ").rstrip("."))
     )
     start, column = next(titles, (0, 0))
-    ids = [unicodedata.normalize("NFC", "".join(cells[column : column + 1])) for _, cells in rows[start:]]
+    ids = [
+        unicodedata.normalize("NFC", "".join(cells[column : column + 1])).removesuffix(".0")
+        for _, cells in rows[start:]
+    ]
     if not ids:
         raise InputError("class.empty_roster")
     counts = Counter(map(str.casefold, ids))

@@ -11,7 +11,8 @@ from derive.errors import InputError, limit
 from derive.messages import excerpt
 from derive.reading import files
 
-_FILE_NAME = re.compile(r"[^=<>≤≥≈\n]*(?:\.[A-Za-z]{2,8}|[/\\])|[A-Za-z][\w./\\-]*")
+_FILE_NAME = re.compile(r"[^=<>≤≥≈\n]*(?:\.[A-Za-z]{2,8}|[/\\])")
+_WORD = re.compile(r"[^\W\d][\w./\\-]*")
 _LITTER = re.compile(r"\..*|~\$.*|__MACOSX|(?i:thumbs\.db|desktop\.ini)")
 _DOCUMENTS = (b"%PDF", b"{\\rtf", b"PK\x03\x04")
 
@@ -32,13 +33,13 @@ class Submission(NamedTuple):
         return files.decoded(content)
 
 
-def is_path(work: object) -> bool:
+def is_path(work: object, is_alone: bool) -> bool:
     """Whether an argument names a file or a folder, and is not a claim."""
     if not isinstance(work, str | os.PathLike):
         raise InputError("check.nothing")
     if work == "-" or os.path.exists(work):
         return True
-    if isinstance(work, os.PathLike) or (len(work) < 300 and _FILE_NAME.fullmatch(work.strip())):
+    if isinstance(work, os.PathLike) or _FILE_NAME.fullmatch(work[:300]) or (is_alone and _WORD.fullmatch(work)):
         raise InputError("check.no_such_file", path=excerpt(os.fspath(work), 200))
     return False
 

@@ -6,6 +6,8 @@ import openpyxl
 import pandas as pd
 import pytest
 import sympy
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import derive
 from derive.errors import InputError
@@ -135,3 +137,43 @@ def test_a_fault_is_named_with_its_place(saved, text, expected):
 )
 def test_typed_points(pos):
     assert derive.solve(pos=pos, neg="(0,0)").b == -1
+
+
+@pytest.mark.parametrize(
+    "text", ["x1,x2,label,note\n1,2,1,ok\n2,1,1,ok\n0,0,-1,see\n", "```csv\n1,2,1\n2,1,1\n0,0,-1\n```\n"]
+)
+def test_remarks_and_code_fences_are_passed_over(saved, text):
+    assert derive.solve(saved(text)).b == -1
+
+
+CELLS = [
+    "1",
+    "-1",
+    "0",
+    "2.5",
+    "1,5",
+    "1/2",
+    "1e3",
+    "",
+    " ",
+    "x",
+    "y",
+    "label",
+    "id",
+    "正",
+    "nan",
+    '"',
+    "#",
+    "3:1",
+    "\0",
+]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.lists(st.sampled_from(CELLS), max_size=4), max_size=6), st.sampled_from(",;\t |"))
+def test_any_table_ends_in_an_answer_or_a_refusal(tmp_path, rows, delimiter):
+    (tmp_path / "any.csv").write_text("\n".join(map(delimiter.join, rows)), encoding="utf-8")
+    try:
+        assert derive.solve(tmp_path / "any.csv").status in ("optimal", "not_separable")
+    except derive.InputError as error:
+        assert "any.csv" in error.message.plain("zh")

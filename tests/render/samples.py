@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 import derive
+from tests.support import CASES
 
 AWKWARD = [
     "a_b & 5% #1 $x$",
@@ -44,5 +45,10 @@ SAMPLES = {
     "svr": lambda: derive.dual("svr", kernel="poly"),
     "smo": lambda: derive.smo("overlap", C=1, steps=3),
     "kkt": lambda: derive.kkt("max x^2*y", "x^2 + y^2 <= 3", "x >= 0"),
+    "names like symbols": lambda: _named(["x", "w", "z", "C", "K", "y"]),
+    "check": lambda: derive.check(CASES / "working" / "markdown.txt"),
+    "check awkward": lambda: derive.check([*AWKWARD, "b = 2", "a1 = 0.22"]),
+    "marks": lambda: derive.check([CASES / "working" / name for name in ("terse.txt", "latex.txt", "ascii.txt")]),
+    "exercises": lambda: derive.exercise(seed=1, kind="kernel", points=8, roster=AWKWARD[:3]),
     "examples": derive.examples,
 }

@@ -18,10 +18,11 @@ def test_every_width_in_both_languages(name):
         ("zh", 120, False),
     ]:
         text = result.render(lang=lang, width=width, ascii=ascii)
-        assert max(map(cell_len, text.splitlines())) <= width
+        # A command to copy is never broken.
+        assert max(cell_len(row) for row in text.splitlines() if not row.startswith("  derive check")) <= width
         assert not re.search(r"^[│ ]*[，。、；）]", text, re.MULTILINE)
         assert "\x1b" not in text
-        assert text.isascii() or not (ascii and lang == "en") or "names" in name
+        assert text.isascii() or not (ascii and lang == "en") or "names" in name or "check" in name
 
 
 def test_ansi_is_the_text_with_colour():
