@@ -9,6 +9,9 @@ from derive.checking.grounds import is_believed
 from derive.checking.mistakes import mistakes
 from derive.checking.problem import constants, variables
 from derive.checking.scene import Scene
+from derive.checking.truth import (
+    roughly_holds,
+)
 from derive.errors import InputError
 from derive.lessons.primals import b
 from derive.reading import prose
@@ -105,12 +108,12 @@ class _Answers:
             is_dropped = any(self.later(finding, letter) for letter in "αw")
             return bool(finding.claim.facts(finding.scene)) or not (has_erred or (is_answer and not is_dropped))
         listed = [own.value for own in self.beside(finding) if own.gives == "α"]
-        scenes = [scene for scene in finding.standing.scenes if all(own.roughly_holds(scene) for own in listed)]
+        scenes = [scene for scene in finding.standing.scenes if all(roughly_holds(own, scene) for own in listed)]
         if not scenes:
             return False
 
         def agrees(other: Finding) -> bool:
-            return any(other.value.roughly_holds(scene) for scene in scenes)
+            return any(roughly_holds(other.value, scene) for scene in scenes)
 
         weights = self.later(finding, "w")
         if finding.gives != "α":

@@ -75,3 +75,19 @@ class Finding:
         """What its chain has claimed so far."""
         assert self.claim
         return self.claim.of_head
+
+    def writer_after(self) -> Writer:
+        writer, claim, ground = self.writer, self.claim, self.standing.ground
+        if claim is None or ground in ("given", "unread"):
+            return writer
+        is_right = all(own.standing.ground in ("always", "some_optimum", "candidate") for own in self.chain())
+        is_rough = any(own.standing.is_rounded for own in self.chain())
+        writer = writer._replace(belief=writer.belief.after(claim, self.scene, is_faulty=not is_right or is_rough))
+        if is_right and not is_rough and not claim.is_about_slope:
+            writer = writer._replace(truth=writer.truth.after(claim, self.scene)._replace(values={}))
+        if self.is_optimal and (is_rough or writer.rough != Outlook.true(self.scene.problem)):
+            writer = writer._replace(rough=writer.rough.after(claim, self.scene, is_faulty=is_rough))
+        if claim.gives in ("α", "w"):
+            earlier = writer.latest if writer.group == self.passage.group else ()
+            writer = writer._replace(latest=(*earlier[-24:], claim.of_head), group=self.passage.group)
+        return writer

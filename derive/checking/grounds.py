@@ -8,13 +8,19 @@ from derive.checking.findings import Ground, Standing, Writer
 from derive.checking.outlook import Outlook, is_point, is_trivial, with_bias
 from derive.checking.problem import Candidate, constants, variables
 from derive.checking.scene import Scene
+from derive.checking.truth import (
+    holds,
+    is_fair_approximation,
+    nearly_holds,
+    roughly_holds,
+)
 
 
 def standing(claim: Claim, base: Scene, writer: Writer) -> Standing:
     """The firmest ground that a claim has."""
     if claim.is_closed:
-        is_exact = claim.holds(base) or claim.is_fair_approximation(base)
-        return Standing("always", not is_exact) if is_exact or claim.nearly_holds(base) else Standing("none")
+        is_exact = holds(claim, base) or is_fair_approximation(claim, base)
+        return Standing("always", not is_exact) if is_exact or nearly_holds(claim, base) else Standing("none")
     if claim.is_function and base.problem.has_algebra:
         found = _as_function(claim, base, writer)
         is_solved = writer.truth.written is not None and is_point(writer.truth.present)
@@ -27,7 +33,7 @@ def standing(claim: Claim, base: Scene, writer: Writer) -> Standing:
 
 def _holding(ground: Ground, claim: Claim, outlook: Outlook, scenes: Sequence[Scene]) -> Standing | None:
     for is_exact in (True, False):
-        if outlook.holds(claim, scenes, is_exact):
+        if outlook.shows(claim, scenes, is_exact):
             return Standing(ground, not is_exact)
     return None
 
@@ -57,11 +63,11 @@ def _at_optimum(claim: Claim, base: Scene, writer: Writer) -> Standing | None:
     problem, best = base.problem, optima.at_optimum(base)
     if not best:
         always = [base.at(problem.frame([problem.constraint]))] if problem.has_algebra else []
-        is_true = writer.truth.holds(claim, always) or optima.is_standing_condition(claim, base)
-        return Standing("always") if is_true or (not claim.gives and claim.holds(optima.at_overlap(base))) else None
-    if writer.truth.holds(claim, best):
+        is_true = writer.truth.shows(claim, always) or optima.is_standing_condition(claim, base)
+        return Standing("always") if is_true or (not claim.gives and holds(claim, optima.at_overlap(base))) else None
+    if writer.truth.shows(claim, best):
         return Standing("always")
-    if writer.truth.holds(claim, best, is_exact=False):
+    if writer.truth.shows(claim, best, is_exact=False):
         return Standing("always", is_rounded=True)
     for is_exact in () if problem.has_one_optimum or claim.takes_dual_apart else (True, False):
         if optima.holds_at_some(claim, best[0], (), is_exact):
@@ -90,7 +96,7 @@ def _at_candidate(claim: Claim, base: Scene, writer: Writer) -> Standing | None:
     if not facts:
         scenes = [own for scene in scenes for own in with_bias(scene)] if claim.needs_bias else scenes
     for is_exact in (True, False):
-        if holding := [scene for scene in scenes if truth.holds(claim, [scene], is_exact)]:
+        if holding := [scene for scene in scenes if truth.shows(claim, [scene], is_exact)]:
             return Standing("candidate", not is_exact, holding)
     return None
 
@@ -101,12 +107,12 @@ def _at_hand(candidates: Iterable[Candidate], claim: Claim, base: Scene, writer:
         return [own for own in candidates if not own.pins and claim.letters <= {"α", "W"}]
     problem = base.problem
     if weights := [own for own in writer.latest if own.gives == "w"]:
-        is_solved = any(all(own.roughly_holds(best) for own in weights) for best in optima.at_optimum(base))
+        is_solved = any(all(roughly_holds(own, best) for own in weights) for best in optima.at_optimum(base))
         candidates = [] if is_solved else candidates
     else:
         pinned = problem.pins_among(constants(writer.truth.present)).items()
         candidates = [own for own in candidates if own.pins.items() <= pinned]
-    return [own for own in candidates if all(told.roughly_holds(base.at(own.frame)) for told in writer.latest)]
+    return [own for own in candidates if all(roughly_holds(told, base.at(own.frame)) for told in writer.latest)]
 
 
 def _stated_scenes(base: Scene, outlook: Outlook) -> list[Scene]:

@@ -13,6 +13,9 @@ from derive.checking.mistakes import mistakes
 from derive.checking.outlook import Outlook
 from derive.checking.problem import Problem
 from derive.checking.scene import OWN_MAP, Scene
+from derive.checking.truth import (
+    needs_feature_map,
+)
 from derive.errors import InputError, limit
 from derive.messages import Message, say
 from derive.notation import nodes as n
@@ -136,7 +139,7 @@ class _Judge:
             own, error = self.standing(claim, writer)
             lines = lines if found else range(statement.lines[0].start, lines.stop) if own.ground != "none" else lines
             found.append(Finding(self.passage, lines, own, writer, self.scene, claim, before, error))
-            writer = self.learned(found[-1])
+            writer = found[-1].writer_after()
             head, before = (head, found[-1]) if claim.relation == "=" else (right, None)
         return Outcome(found, writer)
 
@@ -183,27 +186,11 @@ class _Judge:
         is_refuted = claim.relation != "=" or is_closed(claim.head)
         if is_refuted and prose.REJECTION.search(self.words.around):
             return Standing("given"), None
-        if claim.is_abstract(self.scene):
+        if needs_feature_map(claim, self.scene):
             return Standing("unread"), say("check.feature_map")
         if self.words.is_hedged and (claim.indices or (claim.is_locus and not prose.levels(self.words.before))):
             return Standing("unread"), say("check.for_which")
         return found, None
-
-    def learned(self, finding: Finding) -> Writer:
-        writer, claim, ground = finding.writer, finding.claim, finding.standing.ground
-        if claim is None or ground in ("given", "unread"):
-            return writer
-        is_right = all(own.standing.ground in ("always", "some_optimum", "candidate") for own in finding.chain())
-        is_rough = any(own.standing.is_rounded for own in finding.chain())
-        writer = writer._replace(belief=writer.belief.after(claim, self.scene, is_faulty=not is_right or is_rough))
-        if is_right and not is_rough and not claim.is_about_slope:
-            writer = writer._replace(truth=writer.truth.after(claim, self.scene)._replace(values={}))
-        if finding.is_optimal and (is_rough or writer.rough != Outlook.true(self.problem)):
-            writer = writer._replace(rough=writer.rough.after(claim, self.scene, is_faulty=is_rough))
-        if claim.gives in ("α", "w"):
-            earlier = writer.latest if writer.group == self.passage.group else ()
-            writer = writer._replace(latest=(*earlier[-24:], claim.of_head), group=self.passage.group)
-        return writer
 
 
 def _proportion(statement: Statement) -> Statement:

@@ -18,6 +18,9 @@ from derive.checking.grounds import function_scenes
 from derive.checking.outlook import Outlook, is_point, is_trivial, with_bias
 from derive.checking.problem import Frame, Polynomial, Problem, Weight, constants, variables
 from derive.checking.scene import Scene, point
+from derive.checking.truth import (
+    roughly_holds,
+)
 from derive.errors import InputError
 from derive.lessons.primals import NORM_SQUARED, b, w
 from derive.notation import nodes as n
@@ -36,8 +39,8 @@ class Case:
     def holds_in(self, scenes: Iterable[Scene], outlook: Outlook | None = None) -> bool:
         outlook, claims = outlook or self.belief, [self.claim.of_head, self.claim][: 2 - self.claim.is_closed]
         return any(
-            any(outlook.holds(claim, [scene], is_exact) for claim in claims for is_exact in (True, False))
-            and all(own.roughly_holds(scene) for own in self.beside)
+            any(outlook.shows(claim, [scene], is_exact) for claim in claims for is_exact in (True, False))
+            and all(roughly_holds(own, scene) for own in self.beside)
             for scene in scenes
         )
 
@@ -79,7 +82,7 @@ class Case:
             return []
         scenes = [scene for scene in self.belief.points(self.base, self.belief.stated()) if not is_trivial(scene)][:2]
         return [
-            scene for scene in scenes if self.claim.gives == "α" or not self.belief.holds(self.claim.of_head, [scene])
+            scene for scene in scenes if self.claim.gives == "α" or not self.belief.shows(self.claim.of_head, [scene])
         ]
 
     def with_w(self, weights: Callable[[Scene], Value]) -> bool:

@@ -5,9 +5,14 @@ from typing import Any
 
 from flint import fmpq
 
-from derive.checking.claims import Claim, is_rounded
+from derive.checking.claims import Claim
 from derive.checking.problem import Problem
 from derive.checking.scene import Scene
+from derive.checking.truth import (
+    gaps,
+    is_rounded,
+    ways,
+)
 from derive.exact.solver import Overlap
 from derive.lessons.primals import NORM_SQUARED, b
 from derive.lessons.setting import W, alpha, slack
@@ -66,12 +71,12 @@ def _conditions(claim: Claim, scene: Scene, is_exact: bool) -> list[list[Conditi
     """For each way in which a claim may be meant, what it asks. A rounded decimal leaves room of its last place."""
     units = [decimal_parts(part)[1] for part in n.walk(claim.right) if is_rounded(part) and not is_exact]
     found = []
-    for way in claim.ways(scene):
-        gaps = claim.gaps(scene, *way).values()
+    for way in ways(claim, scene):
+        own = gaps(claim, scene, way).values()
         if units and claim.relation == "=" and not claim.has_coordinates:
-            found.append([(max(units) + sign * gap, {1}) for gap in gaps for sign in (1, -1)])
+            found.append([(max(units) + sign * gap, {1}) for gap in own for sign in (1, -1)])
         else:
-            found.append([(gap, claim.signs) for gap in gaps])
+            found.append([(gap, claim.signs) for gap in own])
     return found
 
 
@@ -103,5 +108,5 @@ def is_standing_condition(claim: Claim, scene: Scene) -> bool:
     """Whether an inequality is one of the problem's own constraints. That matters where nothing satisfies them all."""
     own = [value for k in scene.problem.everyone for value in (scene.margin(k) - 1, scene.name(alpha(k)))]
     side = {"≥": 1, "≤": -1}.get(claim.relation, 0)
-    gaps = claim.gaps(scene, *next(claim.ways(scene))).values()
-    return bool(side) and all(any(scene.algebra.is_zero(side * gap - value) for value in own) for gap in gaps)
+    found = gaps(claim, scene, next(ways(claim, scene))).values()
+    return bool(side) and all(any(scene.algebra.is_zero(side * gap - value) for value in own) for gap in found)

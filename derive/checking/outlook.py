@@ -14,6 +14,10 @@ from derive.checking.claims import Claim
 from derive.checking.lexicon import has_part, is_closed, letters_in, names_in
 from derive.checking.problem import Frame, Pins, Polynomial, Problem, constants, variables
 from derive.checking.scene import Scene, place, point
+from derive.checking.truth import (
+    holds,
+    nearly_holds,
+)
 from derive.errors import InputError
 from derive.lessons.primals import NORM_SQUARED, b
 from derive.lessons.setting import W
@@ -124,13 +128,13 @@ class Outlook(NamedTuple):
         written = [] if self.written is None else [self.written]
         return _distinct([*written, *(self.dual.compose(*frame) for frame in frames), self.dual])
 
-    def holds(self, claim: Claim, scenes: Iterable[Scene], is_exact: bool = True) -> Scene | None:
+    def shows(self, claim: Claim, scenes: Iterable[Scene], is_exact: bool = True) -> Scene | None:
         """The first of these scenes in which a claim holds. If it has a value in none, the refusal is raised."""
         forms = self.forms() if claim.takes_dual_apart else [self.dual]
         refusal, is_judged = None, False
         for scene, form in ((scene, form) for scene in scenes for form in forms):
             try:
-                if (claim.holds if is_exact else claim.nearly_holds)(shown := scene.at(dual=form)):
+                if (holds if is_exact else nearly_holds)(claim, shown := scene.at(dual=form)):
                     return shown
                 is_judged = True
             except InputError as error:

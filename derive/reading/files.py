@@ -60,7 +60,7 @@ def workbook_rows(content: bytes) -> tuple[str, list[Row]]:
 
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = (workbook.get_sheet_by_name(name) for name in workbook.sheet_names)
+        sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names)
         first = None
         for sheet in sheets:
             limit("error.cells", sheet.total_height * sheet.total_width, limits.CELLS)

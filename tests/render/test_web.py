@@ -40,7 +40,7 @@ def test_markdown_keeps_text_as_text(name):
 
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 def test_pages_fit_a_phone_in_a_real_browser(tmp_path):
-    names = ["lesson", "eight points", "large", "awkward names"]
+    names = ["lesson", "eight points", "large", "awkward names", "check", "marks"]
     for count, name in enumerate(names):
         SAMPLES[name]().save(tmp_path / f"{count}.html", lang="zh" if count % 2 else "en")
     frames = "".join(f'<iframe width="360" src="{count}.html"></iframe>' for count in range(len(names)))
