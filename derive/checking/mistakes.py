@@ -223,10 +223,17 @@ def alpha_above_c(case: Case) -> bool:
 
 @mistake("3.1")
 def signed_alpha(case: Case) -> bool:
-    labels = case.problem.labels
-    frames = (tuple(y * entry for y, entry in zip(labels, scene.frame)) for scene in case.scenes)
-    best = tuple(y * value for y, value in zip(labels, case.problem.best))
-    return case.claim.gives == "α" and case.holds_in(map(case.base.at, [best, *frames]))
+    if case.claim.gives != "α":
+        return False
+    feasible = [
+        own.frame
+        for own in case.scenes
+        if case.problem.has_algebra and min(constants(own.frame).values(), default=0) >= 0
+    ]
+    frames = (
+        tuple(y * entry for y, entry in zip(case.problem.labels, own)) for own in [case.problem.best, *feasible] if own
+    )
+    return case.holds_in(map(case.base.at, frames))
 
 
 @mistake("3.1")

@@ -113,6 +113,20 @@ def _examples(lang: str, *lines: str) -> str:
     return "\b\n" + "\n  ".join([_help("example", lang), *lines])
 
 
+class _Command(click.Command):
+    """Click's own words in the help follow the language too."""
+
+    def __init__(self, lang: str, name: str, **settings: Any) -> None:
+        super().__init__(name, **settings)
+        self.lang = lang
+
+    def get_help(self, ctx: click.Context) -> str:
+        text = super().get_help(ctx)
+        for key in ("usage_title", "options_title", "this_help"):
+            text = text.replace(_help(key, "en"), _help(key, self.lang), 1)
+        return text
+
+
 def parser(name: str, lang: str) -> click.Command:
     command = COMMANDS[name]
     settings: dict[bool, dict[str, Any]] = {True: {"is_flag": True}, False: {}}
@@ -126,7 +140,8 @@ def parser(name: str, lang: str) -> click.Command:
         )
         for option in [*command.options, *OUTPUT]
     ]
-    return click.Command(
+    return _Command(
+        lang,
         name,
         params=[click.Argument(["arguments"], nargs=-1, metavar=command.arguments), *options],
         help=_help(name, lang) + f"\n\n{_help('data', lang)}" * ("DATA" in command.arguments),

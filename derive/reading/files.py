@@ -1,5 +1,6 @@
 """From a file or standard input to bytes, text, or the cells of a workbook."""
 
+import contextlib
 import io
 import os
 import re
@@ -58,6 +59,7 @@ def workbook_rows(content: bytes) -> tuple[str, list[Row]]:
     """The name and the rows of the first sheet that holds a table."""
     from python_calamine import CalamineError, CalamineWorkbook
 
+    _require_small_sheets(content)
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names)
@@ -72,6 +74,22 @@ def workbook_rows(content: bytes) -> tuple[str, list[Row]]:
     except CalamineError as error:
         raise InputError("error.workbook", reason=excerpt(error, 80)) from None
     return first.name if first else "", [(count, list(map(_cell_text, row))) for count, row in enumerate(cells, 1)]
+
+
+def _require_small_sheets(content: bytes) -> None:
+    """A small xlsx file can unpack to a huge sheet, or have one far cell, for which a whole table would be made."""
+    import zipfile
+    import zlib
+
+    with (
+        contextlib.suppress(zipfile.BadZipFile, zlib.error, RuntimeError),
+        zipfile.ZipFile(io.BytesIO(content)) as book,
+    ):
+        limit("error.file_bytes", sum(part.file_size for part in book.infolist()), limits.FILE_BYTES)
+        for name in filter(re.compile("xl/worksheets/.*xml").fullmatch, book.namelist()):
+            if corner := re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', book.open(name).read(4096)):
+                width = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
+                limit("error.cells", width * int(corner[2]), limits.CELLS)
 
 
 def _cell_text(cell: object) -> str:

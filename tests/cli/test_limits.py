@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 
 FILES = {
@@ -29,3 +30,10 @@ def test_past_a_limit_one_message_names_it(cli, tmp_path, arguments):
     ran = cli(*arguments)
     assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
     assert "the limit on" in ran.err
+
+
+def test_one_far_cell_in_a_workbook_is_refused_before_it_is_loaded(cli, tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["CL1000000"] = 1, 1
+    book.save(tmp_path / "far.xlsx")
+    assert "the limit on" in cli("solve", "far.xlsx").err
