@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from derive import limits
@@ -66,7 +66,9 @@ class Marks(Result):
             if mark.path
         ]
         self.missing = [mark.student for mark in marks if not mark.path]
-        self.verdict = max((_json(mark.review)["verdict"] for mark in marks), key=list(_EXIT).index)
+        self.verdict = max(
+            (_json(mark.review)["verdict"] for mark in marks), key=list(_EXIT).index, default="incomplete"
+        )
         self.exit_status = _EXIT[self.verdict]
 
     def _build(self, is_brief: bool) -> Transcript:
@@ -108,9 +110,9 @@ def check(
         raise InputError("class.key_and_data")
     result: Check | Marks
     if is_class:
-        earlier = marks if marks is not None and summary.is_spreadsheet(Path(marks)) else None
-        own = [os.fspath(path) for path in (key, earlier, feedback) if path is not None]
-        found = submissions(paths, [*own, *source.paths])
+        key = os.path.join(key, "key.json") if key is not None and os.path.isdir(key) else key
+        found = submissions(paths, [os.fspath(path) for path in (key, feedback, *source.paths) if path is not None])
+        found = [own for own in found if not summary.is_spreadsheet(Path(own.path))]
         result = _Class(found, source, Problem(source.data, model), key, options).marked(
             marks, feedback, format, hint, progress
         )
@@ -156,7 +158,12 @@ class _Class:
         reports: dict[str, tuple[str, files.Content]] = {}
         for count, mark in enumerate(marks, 1):
             if mark.review:
-                stem = re.sub(r"[^\w.-]+", "_", mark.student).strip(".")[:60] or "_"
+                stem = (
+                    re.sub(r"[^\w.() -]+", "_", PurePath(mark.path).stem if mark.trouble else mark.student).strip(". ")[
+                        :60
+                    ]
+                    or "_"
+                )
                 is_taken = stem.casefold() in reports or re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", stem)
                 stem += f" ({count})" if is_taken else ""
                 own = Check(mark.review, self.notes, is_hint, {**self.output, "section": None}, ())

@@ -65,7 +65,7 @@ class Exercises(Result):
         contents = {
             stem + formats.EXTENSIONS[name][0]: formats.render(own, name, whole) for stem, own in documents.items()
         }
-        files.write_folder(folder, {**contents, "key.json": keys.written(self.exercises)})
+        files.write_folder(folder, {**contents, "key.json": keys.written(self.exercises, self.seed)})
 
 
 def exercise(

@@ -18,6 +18,8 @@ class Result:
     """0 for done, 1 where the answer is no, 3 for undecided."""
 
     def __init__(self, output: Mapping[str, Any], inputs: Sequence[str] = ()) -> None:
+        for keyword in output.keys() - set(View._fields):
+            raise TypeError(f"unexpected keyword argument {keyword!r}")
         self._view = View(**{"lang": locale_language(), **output}).validated()
         self._inputs = inputs
         self._transcripts: dict[bool, Transcript] = {}

@@ -31,7 +31,7 @@ def settle(findings: Sequence[Finding], working: Working) -> None:
             with finding.scene.algebra.allowed(limits.PASSAGE_WORK):
                 finding.status = answers.status(finding, has_erred=errors > 0)
         except InputError as error:
-            finding.status, finding.error = "unread", error.message
+            finding.status, finding.remark = "unread", error.message
         if finding.status == "wrong":
             errors += 1
             if errors <= _NAMED:
@@ -87,7 +87,7 @@ class _Answers:
         claim = finding.claim
         assert claim
         letter = finding.gives or ("b" if claim.needs_bias else "")
-        if not letter or claim.relation != "=" or claim.is_locus or self.is_restated(finding, letter):
+        if not letter or claim.is_locus or self.is_restated(finding, letter):
             return not claim.is_locus or self.is_restated(finding, "b") or self._joins(finding, keeps=False)
         return self._joins(finding, keeps=True)
 
@@ -138,7 +138,7 @@ class _Answers:
         place = self.places[finding]
         near = (own for own in self.findings[place : place + 24] if own.claim and own.claim.relation in "<>")
         is_shown = is_outside and any(own.claim.breaks_bound(problem) for own in near if own.claim)
-        return is_shown or any(map(prose.REJECTION.search, said))
+        return is_shown or any(map(prose.rejects, said))
 
 
 def _has_optimum(values: Sequence[Finding]) -> bool:

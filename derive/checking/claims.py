@@ -25,9 +25,9 @@ class Claim:
     """`head` is the first side of the chain, which says what the chain is about."""
 
     def __init__(
-        self, link: n.Chain, head: Formula, levels: Sequence[int] = (0, 1, -1), is_hedged: bool = False
+        self, link: n.Chain, head: Formula, levels: Sequence[int] = (0, 1, -1), is_for_some: bool = False
     ) -> None:
-        self.link, self.head, self.levels, self.is_hedged = link, head, levels, is_hedged
+        self.link, self.head, self.levels, self.is_for_some = link, head, levels, is_for_some
         (self.left, self.right), self.relation = link.sides, link.relations[0].replace("≈", "=")
         self.letters = letters_in(link)
         self.indices = sorted(n.free_indices(link))
@@ -36,7 +36,7 @@ class Claim:
     @cached_property
     def of_head(self) -> "Claim":
         """That the head itself equals the right side."""
-        return Claim(n.Chain(self.head, *self.link.args[1:]), self.head, self.levels, self.is_hedged)
+        return Claim(n.Chain(self.head, *self.link.args[1:]), self.head, self.levels, self.is_for_some)
 
     @cached_property
     def gives(self) -> str:

@@ -49,7 +49,8 @@ class Finding:
     claim: Claim | None = None
     before: "Finding | None" = None
     """The link before it in a chain of equations."""
-    error: Message | None = None
+    remark: Message | None = None
+    """Why it was not read, or not checked."""
     status: Status = "correct"
     mistakes: Sequence[str] = ()
 

@@ -104,7 +104,8 @@ def _at_candidate(claim: Claim, base: Scene, writer: Writer) -> Standing | None:
 def _at_hand(candidates: Iterable[Candidate], claim: Claim, base: Scene, writer: Writer) -> list[Candidate]:
     """Those that have the values given last, and no multiplier at a bound that the writer did not put there."""
     if not writer.latest:
-        return [own for own in candidates if not own.pins and claim.letters <= {"α", "W"}]
+        is_begun = claim.takes_dual_apart or writer.belief.facts or writer.belief.written is not None
+        return [own for own in candidates if is_begun and not own.pins and claim.letters <= {"α", "W"}]
     problem = base.problem
     if weights := [own for own in writer.latest if own.gives == "w"]:
         is_solved = any(all(roughly_holds(own, best) for own in weights) for best in optima.at_optimum(base))

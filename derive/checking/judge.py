@@ -92,7 +92,7 @@ class _Judge:
         return self.whole(Standing("unread"), writer, error)
 
     def whole(self, found: Standing, writer: Writer, error: Message | None = None) -> Outcome:
-        return Outcome([Finding(self.passage, self.passage.lines, found, writer, self.scene, error=error)], writer)
+        return Outcome([Finding(self.passage, self.passage.lines, found, writer, self.scene, remark=error)], writer)
 
     def statements(self, statements: Sequence[Statement], writer: Writer) -> Outcome:
         found: list[Finding] = []
@@ -130,12 +130,13 @@ class _Judge:
         if defined := definitions.definition(statement, sides, writer.lexicon, self.scene):
             writer = writer._replace(lexicon=defined.lexicon)
             if defined.is_whole:
-                return self.whole(Standing("given"), writer)
+                return self.whole(Standing("given"), writer, say("check.definition") if is_closed(sides[-1]) else None)
             return _best(self.outcomes(statement, writer, depth + 1))
         found: list[Finding] = []
         head, before = sides[0], None
+        is_for_some = bool(prose.SOME_POINTS.search(f"{self.words.before} {self.words.around}"))
         for left, relation, right, lines in zip(sides, statement.relations, sides[1:], statement.lines[1:]):
-            claim = Claim(n.Chain(left, relation, right), head, self.levels(left, right), self.words.is_hedged)
+            claim = Claim(n.Chain(left, relation, right), head, self.levels(left, right), is_for_some)
             own, error = self.standing(claim, writer)
             lines = lines if found else range(statement.lines[0].start, lines.stop) if own.ground != "none" else lines
             found.append(Finding(self.passage, lines, own, writer, self.scene, claim, before, error))
@@ -181,16 +182,28 @@ class _Judge:
         found = standing(claim, self.scene, writer)
         if found.ground == "always" and claim.restates_data:
             return Standing("given"), None
+        if found.ground in ("always", "some_optimum"):
+            return found, None
+        words, is_refuted = self.words, claim.relation != "=" or is_closed(claim.head)
+        if prose.denies(words.before, words.around) or (
+            is_refuted and found.ground == "none" and prose.rejects(words.around)
+        ):
+            return Standing("given"), None
         if found.ground != "none":
             return found, None
-        is_refuted = claim.relation != "=" or is_closed(claim.head)
-        if is_refuted and prose.REJECTION.search(self.words.around):
-            return Standing("given"), None
         if needs_feature_map(claim, self.scene):
             return Standing("unread"), say("check.feature_map")
-        if self.words.is_hedged and (claim.indices or (claim.is_locus and not prose.levels(self.words.before))):
+        if self.is_vague(claim, writer):
             return Standing("unread"), say("check.for_which")
         return found, None
+
+    def is_vague(self, claim: Claim, writer: Writer) -> bool:
+        """Whether a false claim may be meant for points or a line that the words do not make clear."""
+        if not claim.indices:
+            return claim.is_locus and self.words.is_hedged and not prose.levels(self.words.before)
+        for_some = Claim(claim.link, claim.head, claim.levels, is_for_some=True)
+        is_usual = claim.relation == "=" and claim.needs_bias and "α" not in claim.letters and claim.left.args
+        return claim.is_for_some or bool(is_usual and standing(for_some, self.scene, writer).ground == "always")
 
 
 def _proportion(statement: Statement) -> Statement:

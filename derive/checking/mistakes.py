@@ -19,6 +19,7 @@ from derive.checking.outlook import Outlook, is_point, is_trivial, with_bias
 from derive.checking.problem import Frame, Polynomial, Problem, Weight, constants, variables
 from derive.checking.scene import Scene, point
 from derive.checking.truth import (
+    holds,
     roughly_holds,
 )
 from derive.errors import InputError
@@ -37,7 +38,8 @@ class Case:
         self.latest = finding.writer.latest
 
     def holds_in(self, scenes: Iterable[Scene], outlook: Outlook | None = None) -> bool:
-        outlook, claims = outlook or self.belief, [self.claim.of_head, self.claim][: 2 - self.claim.is_closed]
+        outlook, link = outlook or self.belief, self.claim
+        claims = [link.of_head] if link.is_closed else [link] if isinstance(link.left, n.Name) else [link.of_head, link]
         return any(
             any(outlook.shows(claim, [scene], is_exact) for claim in claims for is_exact in (True, False))
             and all(roughly_holds(own, scene) for own in self.beside)
@@ -244,6 +246,9 @@ def labels_dropped_in_w(case: Case) -> bool:
 @mistake("1.3")
 def w_rescaled(case: Case) -> bool:
     """The writer's w is a multiple of the right one, and b with it."""
+    if case.claim.has_coordinates and not case.claim.is_locus:
+        line = Claim(n.Chain(case.claim.right, "=", 0), case.claim.right, levels=[0])
+        return not case.problem.model.kernel and any(holds(line, best) for best in optima.at_optimum(case.base))
     given = next((own for own in [case.claim.of_head, *case.latest] if own.gives == "w"), None)
     if given is None or case.claim.gives not in ("w", "b") or case.problem.model.kernel:
         return False

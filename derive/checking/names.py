@@ -137,7 +137,7 @@ class _Translator:
         meanings = [] if known is None else [point(known)]
         if name.letter == "b" and name.index in ("min", "max") and problem.optimum:
             return build.number((problem.optimum.b_range or [problem.optimum.b] * 2)[name.index == "max"])
-        if name.letter == "b" and (not name.index or self.sample(name.index)):
+        if name.letter == "b" and (name.index in ("", "0") or self.sample(name.index)):
             return b
         if name == n.Name("C") and problem.model.C:
             is_point = self.has_vectors and not has_part(n.Norm, *self.sides)
@@ -187,8 +187,8 @@ class _Translator:
         """All the multipliers, or any one of them, unless the letter is free for the writer to define."""
         indexed = {own.letter for own in self.lexicon.written if own.letter in MULTIPLIERS and own.index}
         with_w = any(own.letter in WEIGHTS + "b" for own in self.names)
-        is_list = any(isinstance(stripped(side), n.Coordinates) for side in self.sides) or has_part(
-            n.Transpose, *self.sides
+        is_list = has_part((n.Coordinates, n.Transpose), *self.sides) and (
+            self.names[0] == name or not has_part(n.Product, *self.sides) or has_part(n.Transpose, *self.sides)
         )
         if (is_list and not with_w) or n.Name("y") in self.names:
             return ALPHA
@@ -208,6 +208,8 @@ class _Translator:
             return has_x or (dimension == 2 and len(self.names) == 1 and not self.has_vectors)
         if name.letter not in ("x", "X", "z") or name.index not in map(str, range(1, min(dimension, 99) + 1)):
             return False
+        if dimension > 1 and self.names == [name] == [self.sides[0]] and len(self.sides) > 1 and not self.has_vectors:
+            return True
         is_plain = not self.has_vectors and not has_part(n.Inner, *self.sides) and not self.has_multipliers
         is_plain &= not isinstance(self.sides[0], n.Name) or self.sides[0].letter in f"xyzX{SCORES}"
         is_function = n.Name("x") in self.names or n.Name("z") in self.names or name.letter == "z"
@@ -222,6 +224,8 @@ class _Translator:
         is_vector = (
             KERNEL in self.names or has_part((n.Inner, n.Transpose, n.Call), *self.sides) or w.at("") in self.names
         )
+        if name.letter == "y" and len(self.names) == 1 and self.sides[-1] in (1, -1):
+            return self.sides[-1] if self.words.around or dimension != 2 else axis  # a label: "using A (y = 1)"
         if name.letter == "y":
             is_class = SIGN in self.names or dimension == 1 or any(own.letter in WEIGHTS for own in self.names[:2])
             return self.score(name, POINT) if is_class else axis

@@ -6,7 +6,9 @@ from derive import limits
 from derive.checking.corrections import broken_condition, right_value
 from derive.checking.findings import Finding
 from derive.checking.mistakes import MISTAKES
+from derive.checking.optima import at_optimum
 from derive.checking.review import Review
+from derive.checking.truth import has_too_few_digits
 from derive.errors import InputError
 from derive.lessons.statement import data_steps
 from derive.messages import Code, Message, say
@@ -57,7 +59,7 @@ def mistake_name(name: str) -> Message:
 
 def _remarks(review: Review, is_hint: bool) -> dict[int, list[Message]]:
     remarks: dict[int, list[Message]] = {}
-    noted = [own for own in review.findings if own.status in ("wrong", "unread") or own.standing.is_rounded]
+    noted = [own for own in review.findings if own.status == "wrong" or own.remark or own.standing.is_rounded]
     for count, finding in enumerate(noted):
         own = remarks.setdefault(finding.lines[-1], [])
         own += [said for said in _said(finding, review, is_hint or count >= _EXPLAINED) if said not in own]
@@ -65,8 +67,8 @@ def _remarks(review: Review, is_hint: bool) -> dict[int, list[Message]]:
 
 
 def _said(finding: Finding, review: Review, is_hint: bool) -> Iterator[Message]:
-    if finding.error:
-        yield finding.error
+    if finding.remark:
+        yield finding.remark
     if finding.claim is None or finding.status not in ("wrong", "rounded"):
         return
     is_wrong, link = finding.status == "wrong", finding.claim.link
@@ -78,12 +80,17 @@ def _said(finding: Finding, review: Review, is_hint: bool) -> Iterator[Message]:
         with finding.scene.algebra.allowed(limits.WORK):
             right = None if is_hint else right_value(finding)
             broken = broken_condition(finding, review.findings) if is_wrong and not is_hint else None
+            is_coarse = any(has_too_few_digits(finding.claim, best) for best in at_optimum(finding.scene))
     except InputError:
-        right = broken = None
+        right, broken, is_coarse = None, None, False
     if right is not None:
         yield say("check.right" if is_wrong else "check.exact", formula=right)
     elif is_wrong and not review.problem.optimum and not finding.claim.is_closed:
         yield say("check.no_optimum")
+        return
+    if is_wrong and is_coarse:
+        yield say("check.more_digits")
+        return
     for count, name in enumerate(finding.mistakes):
         yield say("check.or_else", mistake=say(f"mistake.{name}")) if count else say(f"mistake.{name}")
     if broken:

@@ -49,7 +49,9 @@ class Review:
         return list(dict.fromkeys(name for finding in self.findings for name in finding.mistakes))
 
     def part(self, letter: str) -> str:
-        """The status of the last values given for α, w or b; `missing` if there are none, or too few."""
+        """The status of the last values given for α, w or b; `missing` if there are too few. A kernel has no w."""
+        if letter == "w" and self.problem.model.kernel:
+            return ""
         final: dict[object, Finding] = {}
         for finding in self.findings:
             if finding.gives == letter:

@@ -61,6 +61,13 @@ def is_fair_approximation(claim: Claim, scene: Scene) -> bool:
     return all(abs(left - right) <= _LOOSE * (abs(right) or _LOOSE * 4) for left, right in zip(*sides))
 
 
+def has_too_few_digits(claim: Claim, scene: Scene) -> bool:
+    """Whether it would pass as rounded, if one significant digit were enough."""
+    decimals = [part for part in n.walk(claim.right) if isinstance(part, n.Decimal)]
+    is_short = bool(claim.gives and decimals) and not any(map(is_rounded, decimals))
+    return is_short and _is_within(claim, scene, _ranges(decimals), Way())
+
+
 def needs_feature_map(claim: Claim, scene: Scene) -> bool:
     """Whether it compares a feature vector with numbers, which takes the writer's own φ."""
     if not scene.problem.model.kernel or claim.takes_dual_apart:
@@ -70,10 +77,10 @@ def needs_feature_map(claim: Claim, scene: Scene) -> bool:
 
 
 def ways(claim: Claim, scene: Scene) -> Iterator[Way]:
-    """A constraint is meant for all points. Any other statement about point i may be meant for one kind of point."""
+    """A statement about point i is about all points, unless words or a missing label make it one about a kind."""
     indices = claim.indices
     kinds: list[Sequence[int]] = [range(1, scene.size + 1)]
-    if len(indices) == 1 and (claim.is_hedged or claim.relation in "=<>" or not claim.letters & {"y", "α", "ξ"}):
+    if len(indices) == 1 and (claim.is_for_some or claim.letters == {"y"} or not claim.letters & {"y", "α", "ξ"}):
         kinds += _kinds_of_point(scene.problem)
     for members, level in itertools.product(kinds, [None, *claim.levels] if claim.is_locus else [None]):
         scene.algebra.spend(len(members) ** len(indices))

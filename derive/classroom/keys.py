@@ -25,9 +25,9 @@ def entry(exercise: Exercise, answer: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def written(entries: Sequence[Mapping[str, Any]]) -> str:
+def written(entries: Sequence[Mapping[str, Any]], seed: str) -> str:
     rows = ",\n".join(f"  {json.dumps(own, ensure_ascii=False)}" for own in entries)
-    return f'{{"format_version": {FORMAT_VERSION}, "exercises": [\n{rows}\n]}}\n'
+    return f'{{"format_version": {FORMAT_VERSION}, "seed": {json.dumps(seed)}, "exercises": [\n{rows}\n]}}\n'
 
 
 def read(text: str) -> list[Exercise]:

@@ -13,6 +13,9 @@ from derive.errors import InputError, LimitError
 from derive.messages import Message, say
 from derive.reading.submissions import Submission
 
+_HOMEWORK = re.compile("的|第|作业|练习|习题|答案|解答")
+"""Chinese file names have no spaces, so these words part a name from the rest."""
+
 
 class Mark(NamedTuple):
     student: str
@@ -28,9 +31,16 @@ class Mark(NamedTuple):
         return self.review.verdict if self.review else self.trouble
 
     @property
+    def label(self) -> str:
+        """The student, or the file where that tells more."""
+        return self.student if self.student and self.trouble != "repeated" else self.path
+
+    @property
     def needs_a_look(self) -> bool:
         review = self.review
-        return bool(self.trouble) or review is None or not review.has_checked or "unread" in review.statuses.values()
+        if self.trouble or review is None:
+            return True
+        return not review.has_checked or not review.problem.optimum or "unread" in review.statuses.values()
 
 
 def marked(
@@ -72,14 +82,16 @@ def _folded(text: str) -> str:
 
 
 def _owner(name: str, students: Mapping[str, str]) -> str | None:
-    """The one student whose id is the file's name, or else stands in it as a word of its own."""
-    stem = str(PurePath(name).with_suffix(""))
-    if stem in students.values():
-        return stem
-    text = _folded(stem)
-    spans = [(span, student) for key, student in students.items() if key in text for span in _spans(key, text)]
-    whole = {student for span, student in spans if not any(set(span) < set(other) for other, _ in spans)}
-    return whole.pop() if len(whole) == 1 else None
+    """The one student whose id stands as a word of its own in the name of the outermost folder or file that has one."""
+    for part in PurePath(name).with_suffix("").parts:
+        if part in students.values():
+            return part
+        text = _HOMEWORK.sub(r" \g<0> ", _folded(part))
+        spans = [(span, student) for key, student in students.items() if key in text for span in _spans(key, text)]
+        whole = {student for span, student in spans if not any(set(span) < set(other) for other, _ in spans)}
+        if len(whole) == 1:
+            return whole.pop()
+    return None
 
 
 def _spans(key: str, text: str) -> Iterator[range]:

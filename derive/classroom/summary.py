@@ -10,7 +10,7 @@ from pathlib import Path
 from derive.checking.report import mistake_name
 from derive.checking.review import PARTS
 from derive.classroom.marking import Mark
-from derive.messages import Code, Message, say, visible
+from derive.messages import Code, Maths, Message, say, visible
 from derive.notation.build import number
 from derive.transcript.model import Section, Step, Table, step
 
@@ -23,14 +23,17 @@ def _verdict(name: str) -> Message:
 
 def _note(mark: Mark) -> Message | str:
     names = [mistake_name(name) for name in mark.review.mistakes] if mark.review else []
-    return mark.reason or (say("worked.exactly", value=names) if names else "")
+    absent = [Maths(letter) for letter in PARTS if mark.review and mark.review.part(letter) == "missing"]
+    if mark.reason or names:
+        return mark.reason or say("worked.exactly", value=names)
+    return say("class.not_given", names=absent) if absent else ""
 
 
 def sections(marks: Sequence[Mark], opening: Sequence[Step]) -> list[Section]:
     header = [say("class.student"), say("class.verdict"), say("class.first_wrong_line"), say("class.remark")]
     rows = [
         [
-            mark.student or mark.path,
+            mark.label,
             _verdict(mark.verdict),
             number(line) if mark.review and (line := mark.review.first_wrong_line) else "",
             _note(mark),
@@ -46,7 +49,7 @@ def answer(marks: Sequence[Mark]) -> list[Step]:
     if mistakes := Counter(name for mark in marks if mark.review for name in mark.review.mistakes).most_common():
         rows = [[mistake_name(name), Code(name), number(count)] for name, count in mistakes]
         steps.append(step("class.commonest", Table([say("class.mistake"), "id", say("class.workings")], rows)))
-    if doubtful := [mark.student or mark.path for mark in marks if mark.needs_a_look and mark.path]:
+    if doubtful := [mark.label for mark in marks if mark.needs_a_look and mark.path]:
         steps.append(step("class.look_at", names=[*doubtful[:20], *["…"] * (len(doubtful) > 20)]))
     return steps
 

@@ -15,8 +15,9 @@ from derive.api.result import Result
 from derive.errors import InputError
 from derive.messages import say
 from derive.render import files, formats
+from derive.render.view import NARROWEST
 
-_WIDEST, _NARROWEST = 100, 40
+_WIDEST = 100
 _PATIENCE = 0.7
 """Seconds of silence before progress is shown."""
 
@@ -39,7 +40,7 @@ class Destination:
         name = self.name or ("ansi" if is_coloured else "text")
         if name not in formats.TERMINAL:
             return partial(_write_bytes, files.encoded(result.render(name)))
-        output: dict[str, Any] = {"width": max(min(shutil.get_terminal_size().columns, _WIDEST), _NARROWEST)}
+        output: dict[str, Any] = {"width": min(shutil.get_terminal_size().columns, _WIDEST)}
         pages = list(result.pages(name, **output))
         if not _is_encodable("".join(pages)):
             pages = list(result.pages(name, **output, ascii=True))
@@ -89,7 +90,7 @@ def progress(lang: str) -> Iterator[Callable[..., None]]:
                 print(f"\r{spinner} {status[0].plain(lang)}  ", end="", file=sys.stderr, flush=True)
                 if done.wait(0.15):
                     break
-            print("\r" + " " * _NARROWEST + "\r", end="", file=sys.stderr, flush=True)
+            print("\r" + " " * NARROWEST + "\r", end="", file=sys.stderr, flush=True)
 
     thread = threading.Thread(target=show if sys.stderr.isatty() else None, daemon=True)
     thread.start()

@@ -95,4 +95,8 @@ def adding(solution: Solution, added: Addition, count: int) -> list[Step]:
         "worked.add_narrows" if added.margin >= 1 else "worked.add_changes" if added.changes else "worked.add_absorbed"
     )
     first, second = map(after.premises.check, facts)
-    return [*steps, step(key, first, *weight_lines(after), second, name=name)]
+    steps.append(step(key, first, *weight_lines(after), second, name=name))
+    if outcome.b_range:
+        low, high = build.readable(outcome.b_range)[1]
+        steps.append(step("worked.answer_interval", low=low, high=high))
+    return steps

@@ -27,8 +27,9 @@ class Programme:
         limit("error.kkt_constraints", len(links), limits.KKT_CONSTRAINTS)
         if not self.variables:
             raise InputError("kkt.no_variable")
-        if n.Name("π") in names or any(name.index in n.SAMPLE_INDICES for name in names):
-            raise InputError("kkt.not_polynomial", formula=excerpt(TEXT.whole(goal), 80))
+        for name in self.variables:
+            if name == n.Name("π") or name.index in n.SAMPLE_INDICES:
+                raise InputError("kkt.not_polynomial", formula=excerpt(name))
         for left, relation, right in links:
             if relation not in "≤≥=":
                 raise InputError("formula.strict", formula=excerpt(TEXT.whole(n.Chain(left, relation, right))))
@@ -42,7 +43,9 @@ class Programme:
     def _terms(self, formula: Formula) -> Terms:
         world = World()
         world = world.given({name: world.algebra.unknown(name) for name in self.variables})
-        is_plain = not any(isinstance(part, n.Call | n.Summation | n.Partial) for part in n.walk(formula))
+        is_plain = not any(
+            isinstance(part, n.Call | n.Summation | n.Partial | n.Norm | n.Transpose) for part in n.walk(formula)
+        )
         with world.algebra.allowed(limits.WORK):
             value = world.value(formula) if is_plain else ()
         terms = None if isinstance(value, tuple) else world.algebra.coefficients(value, self.variables)

@@ -23,6 +23,11 @@ class Node(Formula):
             cls, *(Integer(arg) if isinstance(arg, int) else Str(arg) if isinstance(arg, str) else arg for arg in args)
         )
 
+    def _sympystr(self, printer: object) -> str:
+        from derive.notation.text import TEXT
+
+        return TEXT.whole(self)
+
 
 class Name(Atom):
     """A letter with an optional subscript: b, αᵢ, α₁, y_A."""

@@ -24,7 +24,7 @@ from derive.reading.tokens import Token
 
 _BARS = {"‖": n.Norm, "|": n.Abs}
 _PREFIXES = ("√", "∛", "\\frac", "\\binom", "Σ", "∂", "∇", "norm", "abs", "dot", "sign", "min", "max")
-_ENDS_OF_NAME = (*RELATIONS, *CLOSERS, ",", ";", "+", "·", "/", "^", "‖", "|", "ᵀ", "×")
+_ENDS_OF_NAME = (*RELATIONS, *CLOSERS, ",", ";", "+", "·", "/", "^", "ᵀ", "×")
 _ALL_SAMPLES = [n.Name(letter) for letter in "nNml"]
 T = TypeVar("T")
 
@@ -189,7 +189,7 @@ class _Parser:
                 accent = "′"
             elif self.next.is_("*") and (
                 after.kind in ("gap", "index")
-                or after.is_(*_ENDS_OF_NAME)
+                or after.is_(*_ENDS_OF_NAME, self.closer)
                 or (after.is_("-") and after.is_spaced and not self.next.is_spaced)
             ):
                 accent = self.advance().text

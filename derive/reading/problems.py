@@ -11,7 +11,8 @@ from derive.reading import spelling
 from derive.reading.grammar import UnreadableError, expression, split
 from derive.reading.tokens import Token, tokens_of
 
-_SUBJECT_TO = {"s.t", "st", "subject", "to", "and", "约束"}
+_SUBJECT_TO = {"s.t", "st", "subject", "to", "such", "that", "where", "and", "约束", "约束条件", "满足", "使得"}
+_DRESS = {"$", "`", ".", "。", "\\(", "\\)", "\\[", "\\]", '"', "“", "”"}
 _FOR_ALL = {"for", "forall", "\\forall", "∀"}
 
 
@@ -44,7 +45,11 @@ def _clauses(text: str) -> Iterator[list[Token]]:
         if token.kind == "word" and token.text in _SUBJECT_TO:
             yield from filter(None, [clause])
             clause = []
-        elif token.kind not in ("break", "gap"):
+        elif token.text == ":" and all(own.kind in ("name", "index") for own in clause) and len(clause) < 3:
+            clause = []  # a label, as in "c1: x + y = 1"
+        elif token.text == ":" and clause[-1].is_("min", "max"):
+            continue
+        elif token.kind != "gap" and token.text not in _DRESS and not token.text.startswith(("\\begin", "\\end")):
             clause.append(token)
     yield from filter(None, [clause])
 
@@ -71,6 +76,13 @@ def _objective(tokens: list[Token], functions: Collection[str]) -> list[Formula]
     return [sense.text, _side(body, sense, functions), *_constraints(tail, functions)]
 
 
+def _is_function_name(tokens: list[Token]) -> bool:
+    """g(x), or h₁(x, y)."""
+    texts = [token.text for token in tokens if token.kind != "index"]
+    is_call = len(texts) > 3 and texts[0] in "cfgh" and (texts[1], texts[-1]) == ("(", ")")
+    return is_call and all(text.isalpha() or text == "," for text in texts[2:-1])
+
+
 def _constraints(tokens: list[Token], functions: Collection[str]) -> list[Formula]:
     chains: list[Formula] = []
     waiting: list[list[Token]] = []
@@ -78,6 +90,10 @@ def _constraints(tokens: list[Token], functions: Collection[str]) -> list[Formul
         sides, relations = split(stretch, set(spelling.RELATIONS) - {"∝"})
         if [token.text for token in sides[0]] == ["i"]:
             break  # "i = 1, …, n" goes without saying
+        if _is_function_name(sides[0]):
+            if len(relations) < 2 or not relations[0].is_("="):
+                raise UnreadableError("formula.function", sides[0][0], text=excerpt(sides[0][0].text))
+            sides, relations = sides[1:], relations[1:]  # "g(x) = x − 1 ≥ 0" only names the constraint
         waiting.append(sides[0])
         if relations:
             # In "x, y ≥ 0" each name gets the relation.

@@ -43,7 +43,18 @@ HEDGE = re.compile(
     r"|perpendicular|a[b-d]|b[cd])\b|⇒|当|若|如果|假设|情[形况]|尝试|对于?|支持|都|均|边界上|线段|连线|垂线|过"
 )
 """What follows may be meant for one case or some points only."""
-REJECTION = re.compile(
+SOME_POINTS = re.compile(
+    r"\b(?:if|when\w*|only|those|svs?|free|support|margins?|positives?|negatives?)\b|⇒|当|若|如果|支持|边界|[正负][类例]|自由"
+)
+"""A statement about point i may be meant for one kind of point."""
+_DENIED = re.compile(r"(?:\bnot|instead of|rather than|不是|而非)$")
+_UNREAL = re.compile(r"\bwould\b|否则")
+_NO_FAULT = re.compile(
+    r"(?:\b(?:no|nothing|none|not|never|without)|n['’]t)"
+    r"(?: (?:constraints?|conditions?|bounds?|multipliers?|kkt|is|are|be|of|the|them|any))*"
+    r" (?:violat|contradict|exceed|reject|infeasib|fail)\w*|(?:没有?|不|未|无需?)(?:违[反背]|矛盾|超[出过]|舍)"
+)
+_REJECTION = re.compile(
     r"reject|discard|(?:not|t) (?:allowed|feasible|valid|admissible|possible|optimal|satisf|work)|infeasible|violat"
     r"|invalid|impossible|inconsistent|contradict|no solution|fails|outside the (?:box|feasible)|exceeds|no good"
     r"|舍|不满足|不可行|违[反背]|不符|不合|不行|不成立|不允许|矛盾|无解|超[出过]|排除"
@@ -59,7 +70,9 @@ _WIDEST = re.compile(r"(?:max\w*|widest|hard|soft)\W*margin|(?:最大|软|硬)�
 _MARGIN_LINE = re.compile(
     r"margin|间隔|support|支[持撑]|gutter|parallel|平行|through|过|upper|lower|[上下]边|edge|两侧"
 )
-_BOUNDARY = re.compile(r"boundary|hyperplane|separat|decision|the line is|超平面|分[界离类割]|决策")
+_BOUNDARY = re.compile(
+    r"boundary|hyperplane|separat|decision|\bline is|optimal|classifier|answer|所求|答|最优|超平面|分[界离类割]|决策"
+)
 _SIDES = {1: re.compile("positive|正"), -1: re.compile("negative|负")}
 
 
@@ -68,9 +81,19 @@ def subject(words: str) -> str:
     return next((name for name, pattern in _SUBJECTS.items() if pattern.search(words)), "")
 
 
+def rejects(words: str) -> bool:
+    """Whether the words throw something out. "Nothing is violated" does not."""
+    return bool(_REJECTION.search(_NO_FAULT.sub("", words)))
+
+
+def denies(before: str, around: str) -> bool:
+    """Whether a formula is only named to be denied: "not b = 1", "if b = 0 the line would …"."""
+    return bool(_DENIED.search(before) or (_UNREAL.search(around) and HEDGE.search(before)))
+
+
 def levels(words: str) -> tuple[int, ...]:
     """The values of w·x + b on the line that the words introduce; none if they do not say."""
-    words = _WIDEST.sub("", words)
+    words = _WIDEST.sub(" boundary ", words)
     sides = tuple(level for level, pattern in _SIDES.items() if pattern.search(words))
     if _MARGIN_LINE.search(words):
         return sides if len(sides) == 1 and not _BOUNDARY.search(words) else (0, 1, -1)

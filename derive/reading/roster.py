@@ -15,7 +15,7 @@ _TITLES = [
     re.compile(pattern)
     for pattern in (
         r"(?:student|matric\w*|sis user)\W?(?:id|no|number)|sid|学号|学生编号",
-        r"id|user\W?(?:name|id)|login|编号|考号",
+        r"id|user\W?(?:name|id)|login|e\W?mail(?: address)?|邮箱|编号|考号",
         r"students?|(?:student |full )?names?|姓名|学生(?:姓名)?|名字",
     )
 ]

@@ -57,3 +57,5 @@ WORDS_LIKE_PRODUCTS = set(
     "as at bat bay by tab tax taxi was wax way ways axis baby away wait bait cat cab cast".split()
 )
 """English words that could be read as products of the usual letters."""
+SHORT_WORDS = set("an be do if in is it lg ln no of on or so st to we".split())
+"""Pairs of letters that are no product even where any other pair is one."""

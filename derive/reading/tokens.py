@@ -214,7 +214,9 @@ class _Lexer:
             self.any_letters or text.lower() not in spelling.WORDS_LIKE_PRODUCTS
         ):
             return found
-        is_product = self.any_letters and text != "ln" and (len(text) == 2 or set(text) <= set("abcuvwxyz"))
+        is_product = (
+            self.any_letters and text not in spelling.SHORT_WORDS and (len(text) == 2 or set(text) <= set("abcuvwxyz"))
+        )
         return [(letter, "") for letter in text] if is_product else []
 
     def _other(self, text: str) -> None:

@@ -7,6 +7,7 @@ from derive.messages import LANGUAGES, excerpt
 from derive.transcript.model import Transcript
 
 DETAILS = ("answer", "normal", "full")
+NARROWEST = 40
 
 
 class View(NamedTuple):
@@ -24,7 +25,7 @@ class View(NamedTuple):
                 raise InputError("error.choice", option=excerpt(option), text=excerpt(value), choices=list(choices))
         if self.section is not None and self.detail == "answer":
             raise InputError("error.section_of_answer")
-        return self
+        return self._replace(width=max(self.width, NARROWEST))
 
 
 def selected(transcript: Transcript, view: View) -> Transcript:

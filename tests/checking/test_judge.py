@@ -33,6 +33,11 @@ def marks(text, **options):
         ("w = (a, a) | a = 2/3", "++"),
         ("min 5/2 a1^2 + 4a1a2 + 5/2 a2^2 - 2a1 - 2a2", "+"),
         ("b = -1 + | q + r = 2 | 2/9 + 1", "???"),
+        ("alpha = 1/9*(2, 2, 4) | b0 = 7", "+X"),
+        ("Using point A (y=1): b = -1", "+"),
+        ("b = -1, not b = 1 | If b = 0 the line would go through the origin.", "++"),
+        ("The optimal line is x + y = 3", "X"),
+        ("When x1 = 0, x2 = 3/2", "?"),
         ("Some words. | b = -1", ".+"),
     ],
 )
@@ -47,6 +52,9 @@ def test_lines_on_the_three_points(text, expected):
         ("a1 = 3/2, a2 = -1 | That is not feasible.", "+."),
         ("a1 = 3/2, a2 = -1 | a = (1/4, 0, 1/4)", "++"),
         ("a1 = 3/2, a2 = -1 | a2 = 0", "X+"),
+        ("a1 = 3/2, a2 = -1 | No constraint is violated.", "X."),
+        ("a1 = 3/2, a2 = -1 | 没有违反约束", "X."),
+        ("a1 > 1 | a2 < 0", "XX"),
         ("a1 = 5, a2 = 7 | a = (1/4, 0, 1/4)", "X+"),
         ("if a1 = 0, a2 = 2/13 | W = 2/13 | if a2 = 0, a1 = 1/4 | W = 1/4", "++++"),
         ("a = (1/4, 0, 1/4) | W = 2/13", "+X"),
@@ -68,6 +76,18 @@ def test_a_candidate_is_right_unless_it_is_kept(text, expected):
 )
 def test_final_values_hold_at_one_optimum(text, expected):
     assert marks(text, data="square") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("xi_i = 0 | all a_i < C | a_i(y_i(w.x_i + b) - 1) = 0", "XXX"),
+        ("if 0 < a_i < C then y_i(w.x_i + b) = 1", "+"),
+        ("y_i(w.x_i + b) = 1", "?"),
+    ],
+)
+def test_point_i_is_every_point_unless_words_say_otherwise(text, expected):
+    assert marks(text, data="overlap", C=1) == expected
 
 
 def test_any_b_in_its_interval_is_right():

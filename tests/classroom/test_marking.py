@@ -39,7 +39,7 @@ def test_a_teachers_week(cli, tmp_path, format):
         "S1.txt": working(found["s1"]).encode("utf-16"),
         "hw3-s2.md": working(found["s2"], b=lambda b: -b).encode(),
         "s12 final.txt": working(found["s12"], w=lambda w: [3 * x for x in w], b=lambda b: 3 * b).encode(),
-        "学生甲.txt": ("解：" + working(found["学生甲"], alpha=lambda a: [*a[:-1], -a[-1]])).encode("gbk"),
+        "学生甲的作业.txt": ("解：" + working(found["学生甲"], alpha=lambda a: [*a[:-1], -a[-1]])).encode("gbk"),
         "=1+1.txt": b"b = ?!",
         "s7.pdf": b"%PDF-1.4",
         "s8.txt": b"b = 1\n" * 100_000,

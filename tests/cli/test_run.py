@@ -105,3 +105,15 @@ def test_a_closed_pipe_is_silent():
 def test_the_bytes_do_not_depend_on_the_hash_seed():
     outputs = {process("dual", "svr", capture_output=True, env={"PYTHONHASHSEED": seed}).stdout for seed in "123"}
     assert len(outputs) == 1
+
+
+@pytest.mark.parametrize(
+    "constraint", ["subject to x + y = 2", "such that: x + y = 2", "c1: x + y = 2", "g(x, y) = x + y - 2 = 0"]
+)
+def test_words_and_labels_around_a_constraint_are_no_variables(cli, constraint):
+    assert "x = y = 1" in cli("kkt", "min x^2 + y^2", constraint, "--detail", "answer").out
+
+
+@pytest.mark.parametrize("problem", [["min ||w||^2", "w1 + w2 = 1"], ["min x^2", "x! = 2"], ["min x^2", "g(x) = 0"]])
+def test_what_is_no_polynomial_is_not_read_as_one(cli, problem):
+    assert cli("kkt", *problem).status == 2
