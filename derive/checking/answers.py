@@ -123,9 +123,12 @@ class _Answers:
         is_w_right = bool(weights) and weights[-1].is_optimal
         if weights and not is_left and not is_w_right and agrees(weights[-1]):
             return False
-        earlier = (own for own in self.values if self.places[own] < self.places[finding] and own.gives == "α")
-        is_a_case = finding.passage.words.is_hedged and (is_w_right or _has_optimum(list(earlier)))
-        is_replaced = is_left and (is_w_right or self.is_restated(finding, "α"))
+        earlier = [own for own in self.values if self.places[own] < self.places[finding] and own.gives == "α"][-_AHEAD:]
+        is_a_case = finding.passage.words.is_hedged and (is_w_right or _has_optimum(earlier))
+        is_begun_anew = bool(
+            _multipliers([*earlier, finding, *self.beside(finding)]) & _multipliers(self.later(finding, "α"))
+        )
+        is_replaced = is_left and is_begun_anew and (is_w_right or self.is_restated(finding, "α"))
         return is_replaced or is_a_case or self.is_rejected(finding, scenes)
 
     def is_rejected(self, finding: Finding, scenes: Sequence[Scene]) -> bool:
@@ -139,6 +142,10 @@ class _Answers:
         near = (own for own in self.findings[place : place + 24] if own.claim and own.claim.relation in "<>")
         is_shown = is_outside and any(own.claim.breaks_bound(problem) for own in near if own.claim)
         return is_shown or any(map(prose.rejects, said))
+
+
+def _multipliers(values: Sequence[Finding]) -> set[int]:
+    return {k for own in values for fact in own.value.facts(own.scene) for k in variables(fact)}
 
 
 def _has_optimum(values: Sequence[Finding]) -> bool:

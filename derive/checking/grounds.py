@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from derive.checking import optima
 from derive.checking.claims import Claim
 from derive.checking.findings import Ground, Standing, Writer
+from derive.checking.lexicon import letters_in
 from derive.checking.outlook import Outlook, is_point, is_trivial, with_bias
 from derive.checking.problem import Candidate, constants, variables
 from derive.checking.scene import Scene
@@ -14,6 +15,7 @@ from derive.checking.truth import (
     nearly_holds,
     roughly_holds,
 )
+from derive.lessons.setting import W
 
 
 def standing(claim: Claim, base: Scene, writer: Writer) -> Standing:
@@ -55,7 +57,10 @@ def function_scenes(claim: Claim, base: Scene, outlook: Outlook) -> list[Scene]:
     absent = [k for k in range(len(problem.best)) if k not in used and not claim.takes_dual_apart]
     pins = problem.equations(problem.pins_among({k: problem.best[k] for k in absent}))
     twins = [a[k] - a[j] for k in absent for j in used if problem.best[k] == problem.best[j] not in problem.bounds]
-    frames = outlook.frames([*pins, *twins])
+    # What goes without saying must not tie the formula's own multipliers down, or a wrong term could vanish.
+    whole = problem.frame([outlook.constraint])
+    silent = [problem.frame([*pins, *twins][:count], whole) for count in range(1, len(pins + twins) + 1)]
+    frames = outlook.frames() + [own for own in silent if problem.rank(own, used) == problem.rank(whole, used)]
     return [base.at(frame) for frame in frames if right is None or not used or variables(right.compose(*frame))]
 
 
@@ -80,18 +85,19 @@ def _at_optimum(claim: Claim, base: Scene, writer: Writer) -> Standing | None:
 
 def _at_candidate(claim: Claim, base: Scene, writer: Writer) -> Standing | None:
     """A value of α or w, or an equation in α, may open a new case. Anything else is about the case at hand."""
-    problem, truth, facts = base.problem, writer.truth, claim.facts(base)
+    problem, truth = base.problem, writer.truth
+    facts = [] if letters_in(claim.head) & {"w", "b"} else claim.facts(base)
     stated = [problem.pins_among(constants(problem.frame(own))) for own in (facts, [*facts, *truth.facts])]
     candidates: Iterable[Candidate] = problem.candidates([truth.pins, *stated])
     if facts and not claim.has_decimals:
         candidates = [own for own in candidates if all(fact.compose(*own.frame) == 0 for fact in facts)]
     if facts and not claim.gives:
         # An equation that holds only because a multiplier is at its bound needs the writer to have put it there.
-        unsaid = set(variables(*facts)) - set(truth.pins) - set(problem.pins_among(constants(problem.frame(facts))))
+        unsaid = set(variables(*facts)) - set(truth.pins)
         candidates = [own for own in candidates if not unsaid & set(own.pins) and any(own.frame)]
     elif claim.gives not in ("α", "w"):
         candidates = _at_hand(candidates, claim, base, writer)
-    candidates = [own for own in candidates if facts or own.is_stationary]
+    candidates = [own for own in candidates if facts or (own.is_stationary and (any(own.frame) or claim.head == W))]
     scenes = [base.at(frame) for frame in {str(own.frame): own.frame for own in candidates}.values()]
     if not facts:
         scenes = [own for scene in scenes for own in with_bias(scene)] if claim.needs_bias else scenes

@@ -177,7 +177,7 @@ class _Judge:
         return prose.levels(self.words.before) or ((0,) if is_general_form and not self.has_boundary else (0, 1, -1))
 
     def standing(self, claim: Claim, writer: Writer) -> tuple[Standing, Message | None]:
-        if claim.left == claim.right:
+        if claim.left == claim.right and claim.relation == "=":
             return Standing("given"), None
         found = standing(claim, self.scene, writer)
         if found.ground == "always" and claim.restates_data:

@@ -110,15 +110,14 @@ class Outlook(NamedTuple):
         pins = problem.pins_among(constants(self.present))
         return {k: value for k, value in pins.items() if any(variables(fact) == [k] for fact in self.facts)}
 
-    def _premises(self, silent: Sequence[Polynomial] = ()) -> Iterator[list[Polynomial]]:
-        """The equality with ever more of the latest equations, with the pins, and with what goes without saying."""
+    def _premises(self) -> Iterator[list[Polynomial]]:
+        """The equality with ever more of the latest equations, and with the pins."""
         recent = self.facts[:_RECENT]
-        stated = [*(recent[:count] for count in range(len(recent) + 1)), self.problem.equations(self.pins)]
-        for own in [*stated, *(silent[:count] for count in range(1, len(silent) + 1))]:
+        for own in [*(recent[:count] for count in range(len(recent) + 1)), self.problem.equations(self.pins)]:
             yield [self.constraint, *own]
 
-    def frames(self, silent: Sequence[Polynomial] = ()) -> list[Frame]:
-        return _distinct(self.problem.frame(premises) for premises in self._premises(silent))
+    def frames(self) -> list[Frame]:
+        return _distinct(map(self.problem.frame, self._premises()))
 
     def forms(self) -> list[Polynomial]:
         """The dual as written, whole, and after each elimination that the equations allow."""

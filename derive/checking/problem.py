@@ -113,6 +113,10 @@ class Problem:
                 frame = tuple(entry.compose(*solved) for entry in frame)
         return frame
 
+    def rank(self, frame: Frame, multipliers: Iterable[int]) -> int:
+        """How many of these multipliers can vary by themselves in a frame."""
+        return self.size - len(variables(*self.frame(frame[k] for k in multipliers)))
+
     def stationary(self, dual: Polynomial, constraint: Polynomial, pins: Pins) -> list[Frame]:
         """Where the partial derivatives vanish. If they never all do, the frames where as many as can do."""
         frames: list[Frame] = []

@@ -40,6 +40,8 @@ def in_writers_order(working: Working, data: Dataset, model: Model) -> Dataset:
                 _require(value[0] == model.C, line, "check.other_penalty")
             elif known is not None and (len(value) > 1 or (data.dimension == 1 and (name.index or name.letter < "a"))):
                 _require(points.setdefault(known, (line, value))[1] == value or data.dimension == 1, line)
+            elif name == n.Name("x") and data.dimension == 1 < len(value):
+                _require(all(_is_among((entry,), data) for entry in value), line)
             elif name.letter == "y" and (known := numbered(name.index, setting)) is not None and abs(value[0]) == 1:
                 labels.setdefault(known, (line, value[0]))
             elif name.letter in "αaλ" and name.index.isdecimal() and numbered(name.index, setting) is None:

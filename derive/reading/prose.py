@@ -32,6 +32,8 @@ _SUBJECTS = {name: re.compile(rf"(?<![a-z])(?:{words}){_FILLER}$") for name, wor
 COPULA = re.compile(rf"(?<![a-z]){_IS}$")
 ONLY_COPULA = re.compile(rf"(?:{_IS}|:)")
 PREPOSITION = re.compile(r"(?:\b(?:of|with|to|for|in|on|at|by|w\.r\.t|wrt)(?: point)?|对|关于|含)$")
+VALUE_OF = re.compile(r"(?:maximum|value) of$")
+"""Unlike "the length of w", "the value of w" is w itself."""
 CLAUSE_GOES_ON = re.compile(r"(?!and\b|wide\b|units?\b|so\b|which\b|且|和)\w")
 NUMBERED = re.compile(
     r"(?:step|case|part|problem|question|exercise|eqn?|equation|line|point|sample|情形|情况|步骤|第|式)$"

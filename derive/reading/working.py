@@ -90,7 +90,11 @@ class Working:
             if not run.tokens:
                 continue
             is_named = bool(mentioned) and not is_new
-            is_copula = is_named and prose.ONLY_COPULA.fullmatch(own) and not prose.PREPOSITION.search(lead)
+            is_copula = (
+                is_named
+                and prose.ONLY_COPULA.fullmatch(own)
+                and not prose.PREPOSITION.search(prose.VALUE_OF.sub("", lead))
+            )
             lead = f"{lead} {own}".strip() if is_named and _is_name(mentioned) else own
             sentence = own if is_new else f"{sentence} {own}"
             about = [] if is_new else about
