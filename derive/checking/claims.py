@@ -32,6 +32,7 @@ class Claim:
         self.letters = letters_in(link)
         self.indices = sorted(n.free_indices(link))
         self.is_closed, self.has_coordinates = is_closed(link), has_coordinates(link)
+        self._facts: list[Polynomial] | None = None
 
     @cached_property
     def of_head(self) -> "Claim":
@@ -104,9 +105,10 @@ class Claim:
         """The linear equations in the multipliers that it comes to, if it speaks of those alone."""
         if self.relation != "=" or self.indices or "α" not in self.letters or not self.letters <= {"α", "y", "x", "K"}:
             return []
-        gaps = entries(subtract(scene.value(self.left), scene.value(self.right)))
-        facts = [scene.polynomial(gap) for gap in gaps]
-        return [fact for fact in facts if fact is not None and fact.total_degree() == 1]
+        if self._facts is None:
+            found = map(scene.polynomial, entries(subtract(scene.value(self.left), scene.value(self.right))))
+            self._facts = [fact for fact in found if fact is not None and fact.total_degree() == 1]
+        return self._facts
 
     def balance(self, scene: Scene) -> Polynomial | None:
         """The equation that it is, if that is Σ ±αᵢ = 0 over more than a pair, or over both of two."""

@@ -1,6 +1,6 @@
 """The few ways in which a claim can be true: always, at the optimum, at a candidate, or as the writer believes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from derive.checking import optima
 from derive.checking.claims import Claim
@@ -128,11 +128,16 @@ def _stated_scenes(base: Scene, outlook: Outlook) -> list[Scene]:
 
 def is_believed(claim: Claim, base: Scene, belief: Outlook) -> bool:
     """Whether a claim is rightly worked from what the writer has said, and not only from α = 0 or w = 0."""
-    problem, scenes = base.problem, _stated_scenes(base, belief)
-    if not problem.has_algebra and "W" in claim.letters:
+    if not base.problem.has_algebra and "W" in claim.letters:
         return False
+    return any(_holding("belief", claim, belief, scenes) for scenes in _believed_scenes(base, belief))
+
+
+def _believed_scenes(base: Scene, belief: Outlook) -> Iterator[list[Scene]]:
+    """The cheapest to make come first."""
+    problem = base.problem
+    yield _stated_scenes(base, belief)
     if problem.has_algebra:
-        scenes += [base.at(frame).given(belief.values) for frame in belief.frames() if any(frame)]
+        yield [base.at(frame).given(belief.values) for frame in belief.frames() if any(frame)]
         if (belief.dual, belief.constraint) != (problem.dual, problem.constraint):
-            scenes += filter(lambda scene: not is_trivial(scene), belief.points(base, belief.candidates()))
-    return bool(_holding("belief", claim, belief, scenes))
+            yield [scene for scene in belief.points(base, belief.candidates()) if not is_trivial(scene)]

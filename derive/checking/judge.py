@@ -57,7 +57,7 @@ def _is_boundary(finding: Finding) -> bool:
 
 
 def _best(outcomes: Iterator[Outcome]) -> Outcome:
-    """The least severe. Of equally wrong ones, the one whose mistake has a name."""
+    """The least severe. Of equally wrong ones, one whose dual has a maximum, and whose mistake has a name."""
     seen = []
     for outcome in outcomes:
         if not outcome.severity:
@@ -65,14 +65,16 @@ def _best(outcomes: Iterator[Outcome]) -> Outcome:
         seen.append(outcome)
     least = min(own.severity for own in seen)
     tied = [own for own in seen if own.severity == least]
-    return min(tied, key=_strangeness) if len(tied) > 1 and least == _SEVERITY["none"] else tied[0]
+    if len(tied) == 1 or least != _SEVERITY["none"]:
+        return tied[0]
+    upright = [
+        own for own in tied if sum(c for powers, c in own.writer.belief.dual.terms() if 2 in powers) <= 0
+    ] or tied
+    return next(filter(_has_named_mistake, upright), upright[0]) if len(upright) > 1 else upright[0]
 
 
-def _strangeness(outcome: Outcome) -> tuple[bool, bool]:
-    first = next(own for own in outcome.findings if own.standing.ground == "none")
-    dual = outcome.writer.belief.dual
-    is_upside_down = sum(c for powers, c in dual.terms() if 2 in powers) > 0
-    return is_upside_down, mistakes(first) == ["arithmetic"]
+def _has_named_mistake(outcome: Outcome) -> bool:
+    return mistakes(next(own for own in outcome.findings if own.standing.ground == "none")) != ["arithmetic"]
 
 
 class _Judge:

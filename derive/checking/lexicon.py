@@ -1,6 +1,7 @@
 """The writer's own names, and small questions about the names in a formula."""
 
 from collections.abc import Hashable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from derive.lessons.setting import Setting
@@ -36,7 +37,12 @@ class Lexicon(NamedTuple):
 
 
 def names_in(*formulas: Formula) -> list[n.Name]:
-    return [part for formula in formulas for part in n.walk(formula) if isinstance(part, n.Name)]
+    return [name for formula in formulas for name in _names(formula)]
+
+
+@lru_cache(4096)
+def _names(formula: Formula) -> tuple[n.Name, ...]:
+    return (formula,) if isinstance(formula, n.Name) else tuple(names_in(*formula.args))
 
 
 def letters_in(*formulas: Formula) -> set[str]:

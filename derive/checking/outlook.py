@@ -119,21 +119,23 @@ class Outlook(NamedTuple):
     def frames(self) -> list[Frame]:
         return _distinct(map(self.problem.frame, self._premises()))
 
-    def forms(self) -> list[Polynomial]:
-        """The dual as written, whole, and after each elimination that the equations allow."""
-        problem = self.problem
+    def forms(self) -> Iterator[Polynomial]:
+        """The dual as written, after each elimination that the equations allow, and whole."""
+        problem, written = self.problem, [] if self.written is None else [self.written]
+        yield from written
         orders = [problem.everyone[::-1], problem.everyone, *([k] for k in problem.everyone[1:-1][:6])]
         frames = _distinct(problem.frame(own, order=order) for own in self._premises() for order in orders)
-        written = [] if self.written is None else [self.written]
-        return _distinct([*written, *(self.dual.compose(*frame) for frame in frames), self.dual])
+        yield from _distinct([*written, *(self.dual.compose(*frame) for frame in frames), self.dual])[len(written) :]
 
-    def shows(self, claim: Claim, scenes: Iterable[Scene], is_exact: bool = True) -> Scene | None:
+    def shows(self, claim: Claim, scenes: Sequence[Scene], is_exact: bool = True) -> Scene | None:
         """The first of these scenes in which a claim holds. If it has a value in none, the refusal is raised."""
         forms = self.forms() if claim.takes_dual_apart else [self.dual]
         refusal, is_judged = None, False
-        for scene, form in ((scene, form) for scene in scenes for form in forms):
+        for scene, form in ((scene, form) for form in forms for scene in scenes):
             try:
-                if (holds if is_exact else nearly_holds)(claim, shown := scene.at(dual=form)):
+                if (holds if is_exact else nearly_holds)(
+                    claim, shown := scene if form == scene.dual else scene.at(dual=form)
+                ):
                     return shown
                 is_judged = True
             except InputError as error:

@@ -47,6 +47,8 @@ class Problem:
         self.has_algebra = self.size <= ALGEBRA_POINTS
         self.ring = fmpq_mpoly_ctx.get(("a", self.size if self.has_algebra else 1), "lex")
         self.free_frame: Frame = tuple(self.ring.gens())
+        self._narrowings: dict[tuple, tuple[Frame, Frame]] = {}
+        self._candidates: dict[frozenset, list[Candidate]] = {}
 
     def dual_with(self, weight: Weight) -> Polynomial:
         """Σα − ½ΣΣ weightᵢⱼ αᵢαⱼKᵢⱼ."""
@@ -105,13 +107,20 @@ class Problem:
         """
         frame = start or self.free_frame
         for equation in equations:
-            rest = equation.compose(*frame)
-            if free := variables(rest):
-                k = next((k for k in order if k in free), free[-1])
-                solved = list(self.free_frame)
-                solved[k] -= rest / rest.derivative(k).leading_coefficient()
-                frame = tuple(entry.compose(*solved) for entry in frame)
+            # The same equations come up for line after line. Keeping each frame keeps its id its own.
+            if (key := (id(frame), str(equation), *order)) not in self._narrowings:
+                self._narrowings[key] = frame, self._narrowed(frame, equation, order)
+            frame = self._narrowings[key][1]
         return frame
+
+    def _narrowed(self, frame: Frame, equation: Polynomial, order: Sequence[int]) -> Frame:
+        rest = equation.compose(*frame)
+        if rest.is_constant():
+            return frame
+        free, solved = variables(rest), list(self.free_frame)
+        k = next((k for k in order if k in free), free[-1])
+        solved[k] -= rest / rest.derivative(k).leading_coefficient()
+        return tuple(entry if entry.is_constant() else entry.compose(*solved) for entry in frame)
 
     def rank(self, frame: Frame, multipliers: Iterable[int]) -> int:
         """How many of these multipliers can vary by themselves in a frame."""
@@ -143,10 +152,6 @@ class Problem:
         )
         return itertools.islice(faces, _FACES if self.size <= 8 else 1)
 
-    @cached_property
-    def _candidates(self) -> dict[frozenset, list[Candidate]]:
-        return {}
-
     def candidates(self, likely: Collection[Pins] = ()) -> Iterator[Candidate]:
         """The candidates of the likely faces, and then of the others."""
         seen = set()
@@ -167,7 +172,7 @@ class Problem:
 
 
 def variables(*polynomials: Polynomial) -> list[int]:
-    return [k for k, degrees in enumerate(zip(*(p.degrees() for p in polynomials))) if max(degrees) > 0]
+    return sorted({k for polynomial in polynomials for k, degree in enumerate(polynomial.degrees()) if degree > 0})
 
 
 def constants(frame: Sequence[Polynomial]) -> dict[int, fmpq]:

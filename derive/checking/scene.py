@@ -107,6 +107,8 @@ class Scene(World):
         """A value as a polynomial in the multipliers with rational coefficients and at most degree 2, if it is one."""
         if isinstance(value, tuple) or not self.problem.has_algebra:
             return None
+        if isinstance(value, fmpq):
+            return self.problem.ring.constant(value)
         terms = self.algebra.coefficients(value, [alpha(k) for k in self.problem.everyone])
         is_rational = terms is not None and all(isinstance(coefficient, fmpq) for coefficient in terms.values())
         is_such = is_rational and max(map(sum, terms or ()), default=0) <= 2

@@ -75,6 +75,12 @@ def _times(left: fmpz_mpoly, right: fmpz_mpoly) -> fmpz_mpoly:
     return left * right
 
 
+def _polynomial(terms: dict[tuple[int, ...], int]) -> fmpz_mpoly:
+    """Most are constants, which are made far faster without their exponents."""
+    (exponents, coefficient), *others = terms.items()
+    return _RING.from_dict(terms) if others or any(exponents) else _RING.constant(coefficient)
+
+
 def bits(value: Scalar) -> int:
     """Roughly how much room a scalar takes."""
     if isinstance(value, Quotient):
@@ -187,7 +193,7 @@ class Algebra:
             for place in places:
                 rest[place] = 0
             groups.setdefault(tuple(int(exponents[place]) for place in places), {})[tuple(rest)] = coefficient
-        return {exponents: self.quotient(_RING.from_dict(rest), bottom) for exponents, rest in groups.items()}
+        return {exponents: self.quotient(_polynomial(rest), bottom) for exponents, rest in groups.items()}
 
     def derivative(self, value: Scalar, key: Hashable) -> Scalar:
         (top, bottom), place = _halves(value), self._place(key)

@@ -40,10 +40,11 @@ class UnreadableError(InputError):
 def split(tokens: Sequence[Token], symbols: Collection[str]) -> tuple[list[list[Token]], list[Token]]:
     """The stretches between those of the symbols that stand outside all brackets, and the symbols themselves."""
     stretches: list[list[Token]] = [[]]
-    marks, depth = [], 0
+    marks, depth, wanted = [], 0, set(symbols)
     for token in tokens:
-        depth = max(depth + token.is_(*OPENERS) - token.is_(*CLOSERS), 0)
-        if not depth and token.is_(*symbols):
+        symbol = token.text if token.kind == "symbol" else None
+        depth = max(depth + (symbol in OPENERS) - (symbol in CLOSERS), 0)
+        if not depth and symbol in wanted:
             stretches.append([])
             marks.append(token)
         else:

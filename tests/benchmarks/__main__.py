@@ -72,7 +72,7 @@ def process(folder):
     def row(workload):
         path = workload.saved(folder)
         script = [sys.executable, "-c", SCIKIT_LEARN, path, workload.C or "1e10", workload.kernel]
-        theirs = least(lambda: run(script, PEER_SECONDS) or 1000 * PEER_SECONDS)
+        theirs = least(lambda: run(script, PEER_SECONDS))
         ours = process_ms([*DERIVE, "solve", path, "--detail", "answer", *workload.options])
         ratios.append(theirs / ours)
         return [workload.name, theirs, ours, theirs / ours]

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -27,15 +28,17 @@ def call_ms(function):
     return least(once)
 
 
-def run(command, timeout=None):
-    """The milliseconds that a process takes, or None past the timeout."""
+def run(command, timeout=600):
+    """The milliseconds that a process takes. A timer ends it, since waiting with a timeout would poll."""
     started = time.perf_counter()
-    try:
-        done = subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL, timeout=timeout)
-    except subprocess.TimeoutExpired:
-        return None
-    assert done.returncode in (0, 1), command
-    return 1000 * (time.perf_counter() - started)
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as process:
+        timer = threading.Timer(timeout, process.kill)
+        timer.start()
+        status = process.wait()
+        timer.cancel()
+    seconds = time.perf_counter() - started
+    assert status in (0, 1) or seconds >= timeout, command
+    return 1000 * seconds
 
 
 def process_ms(command):
