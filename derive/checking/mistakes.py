@@ -15,6 +15,7 @@ from derive.checking import optima
 from derive.checking.claims import Claim
 from derive.checking.findings import Finding
 from derive.checking.grounds import function_scenes
+from derive.checking.lexicon import letters_in
 from derive.checking.outlook import Outlook, is_point, is_trivial, with_bias
 from derive.checking.problem import Frame, Polynomial, Problem, Weight, constants, variables
 from derive.checking.scene import Scene, point
@@ -88,7 +89,8 @@ class Case:
         ]
 
     def with_w(self, weights: Callable[[Scene], Value]) -> bool:
-        if self.problem.model.kernel or self.claim.gives == "α":
+        has_w = any(own.gives == "w" for own in self.latest) and self.claim.gives != "w"
+        if self.problem.model.kernel or self.claim.gives == "α" or has_w:
             return False
         changed = (own.given(_coordinates(weights(own))) for own in self.scenes)
         return self.holds_in(own for scene in changed for own in with_bias(scene))
@@ -256,7 +258,9 @@ def w_rescaled(case: Case) -> bool:
         pairs = zip(*(entries(scene.value(side)) for side in given.link.sides))
         ratio = next((stated / true for true, stated in pairs if true != 0), 0)
         scaled = _coordinates(tuple(ratio * weight for weight in entries(scene.value(w))))
-        if ratio not in (0, 1) and (given.head == w or case.beside):
+        # One number is a multiple of any other, so it takes a second to show a scale.
+        is_shown = case.beside or case.claim.gives == "b" or (given.head == w and scene.dimension > 1)
+        if ratio not in (0, 1) and is_shown:
             return case.holds_in([scene.given({**scaled, b: ratio * scene.name(b)}), scene.given(scaled)])
     return False
 
@@ -294,7 +298,7 @@ def margin_confused(case: Case) -> bool:
         yield from (
             scene.given({n.Norm(w): own, **kept}) for own in (2 * length, length / 2, scene.value(NORM_SQUARED))
         )
-        if case.claim.gives != "b" and not case.claim.has_coordinates:
+        if "ξ" not in letters_in(case.claim.head) and not case.claim.has_coordinates:
             yield scene.given({b: fmpq(0)})
 
     return not case.claim.gives and case.holds_in(own for scene in case.scenes for own in confused(scene))

@@ -241,7 +241,14 @@ class _Translator:
             inner = self.problem.setting.inner(POINT.at(i), POINT.at(j))
             return n.Product(n.Name("y", i), n.Name("y", j), inner) if is_signed else inner
 
-        if not name.index and self.has_vectors and name.letter not in ("k", *self.problem.setting.places):
+        last = stripped(self.sides[-1])
+        is_point = isinstance(last, n.Coordinates) and not has_part(n.Coordinates, *last.args)
+        if (
+            not name.index
+            and self.has_vectors
+            and not is_point
+            and name.letter not in ("k", *self.problem.setting.places)
+        ):
             numbers = [str(k + 1) for k in self.problem.everyone[:_READINGS]]
             return n.Coordinates(*(n.Coordinates(*(entry(i, j) for j in numbers)) for i in numbers))
         pair = [self.sample(index) for index in (name.index.split(",") if "," in name.index else name.index)]

@@ -19,7 +19,7 @@ from derive.checking.truth import (
     nearly_holds,
 )
 from derive.errors import InputError
-from derive.lessons.primals import NORM_SQUARED, b
+from derive.lessons.primals import NORM_SQUARED, b, w
 from derive.lessons.setting import W
 from derive.notation import nodes as n
 from derive.notation.nodes import Formula
@@ -60,7 +60,7 @@ class Outlook(NamedTuple):
             return self._replace(constraint=balance).told([balance])
         if facts := [*claim.facts(scene), *(claim.of_head.facts(scene) if claim.head != claim.left else ())]:
             return self.told(facts)._replace(values=self._products if claim.gives == "α" else self.values)
-        numbers = list(entries(scene.value(claim.right))) if is_closed(claim.right) else [None]
+        numbers: list[Value] = list(entries(scene.value(claim.right))) if is_closed(claim.right) else [None]
         if not all(isinstance(number, fmpq) for number in numbers) or is_closed(claim.head) or claim.has_coordinates:
             return self
         if claim.gives in ("w", "b"):
@@ -72,8 +72,14 @@ class Outlook(NamedTuple):
             return reduce(lambda outlook, pair: outlook._with_product(*pair), pairs, self)
         if is_faulty and len(numbers) == 1 and (solved := _solved(claim.head, numbers[0], scene)):
             return self._replace(values={**self.values, **solved})
-        is_kept = is_faulty and claim.head not in (W, n.Minus(W))
-        return self._replace(values={**self.values, claim.head: scene.value(claim.right)}) if is_kept else self
+        if not is_faulty or claim.head in (W, n.Minus(W)):
+            return self
+        lengths: dict[Formula, dict[Formula, Value]] = {
+            NORM_SQUARED: {n.Norm(w): n.Root(claim.right, 2)},
+            n.Norm(w): {NORM_SQUARED: numbers[0] ** 2},
+        }
+        linked = lengths.get(claim.head, {}) if numbers[0] >= 0 else {}
+        return self._replace(values={**self.values, claim.head: scene.value(claim.right), **linked})
 
     @property
     def _products(self) -> dict[Formula, Value]:

@@ -37,6 +37,8 @@ def marks(text, **options):
         ("Using point A (y=1): b = -1", "+"),
         ("b = -1, not b = 1 | If b = 0 the line would go through the origin.", "++"),
         ("The optimal line is x + y = 3", "X"),
+        ("||w||^2 = 2 | ||w|| = sqrt(2) | 2/||w|| = sqrt(2)", "X>>"),
+        ("P = (1, 2) and Q = (2, 1) | w.Q + b = 1", "++"),
         ("When x1 = 0, x2 = 3/2", "?"),
         ("Some words. | b = -1", ".+"),
     ],
