@@ -66,9 +66,8 @@ class Marks(Result):
             if mark.path
         ]
         self.missing = [mark.student for mark in marks if not mark.path]
-        self.verdict = max(
-            (_json(mark.review)["verdict"] for mark in marks), key=list(_EXIT).index, default="incomplete"
-        )
+        verdicts = (mark.review.verdict if mark.review else "incomplete" for mark in marks)
+        self.verdict = max(verdicts, key=list(_EXIT).index, default="incomplete")
         self.exit_status = _EXIT[self.verdict]
 
     def _build(self, is_brief: bool) -> Transcript:
@@ -158,12 +157,8 @@ class _Class:
         reports: dict[str, tuple[str, files.Content]] = {}
         for count, mark in enumerate(marks, 1):
             if mark.review:
-                stem = (
-                    re.sub(r"[^\w.() -]+", "_", PurePath(mark.path).stem if mark.trouble else mark.student).strip(". ")[
-                        :60
-                    ]
-                    or "_"
-                )
+                name = PurePath(mark.path).stem if mark.trouble else mark.student
+                stem = re.sub(r"[^\w.() -]+", "_", name).strip(". ")[:60] or "_"
                 is_taken = stem.casefold() in reports or re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", stem)
                 stem += f" ({count})" if is_taken else ""
                 own = Check(mark.review, self.notes, is_hint, {**self.output, "section": None}, ())

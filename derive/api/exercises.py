@@ -34,14 +34,18 @@ class Exercises(Result):
         super().__init__(output, inputs)
         self._found, self.seed, self._tick = found, seed, tick
 
-    def _solved(self) -> Iterator[tuple[Exercise, Worked]]:
-        for own in self._found:
+    @cached_property
+    def _solved(self) -> list[tuple[Exercise, Worked]]:
+        return [(own, Worked(solve(own.data, own.model))) for own in self._found]
+
+    def _counted(self) -> Iterator[tuple[Exercise, Worked]]:
+        for pair in self._solved:
             self._tick(len(self._found))
-            yield own, Worked(solve(own.data, own.model))
+            yield pair
 
     @cached_property
     def exercises(self) -> list[dict[str, Any]]:
-        return [keys.entry(own, outcome_json(worked)) for own, worked in self._solved()]
+        return [keys.entry(own, outcome_json(worked)) for own, worked in self._solved]
 
     def _build(self, is_brief: bool) -> Transcript:
         again = step("class.seed", option=Code(f"--seed {self.seed}"))
@@ -60,7 +64,7 @@ class Exercises(Result):
             return
         files.require_new_folder(folder)
         name, view = formats.known(format or "html"), self._view._replace(**output).validated()
-        documents = {"worksheets": sheets.worksheets(self._found), "worked-key": sheets.worked_key(self._solved())}
+        documents = {"worksheets": sheets.worksheets(self._found), "worked-key": sheets.worked_key(self._counted())}
         whole = view._replace(detail="normal" if view.detail == "answer" else view.detail, section=None)
         contents = {
             stem + formats.EXTENSIONS[name][0]: formats.render(own, name, whole) for stem, own in documents.items()

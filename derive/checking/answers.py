@@ -4,14 +4,12 @@ from collections.abc import Sequence
 
 from derive import limits
 from derive.checking import optima
-from derive.checking.findings import STATUSES, Finding, Status
+from derive.checking.findings import STATUSES, Finding, Status, facts_of
 from derive.checking.grounds import is_believed
 from derive.checking.mistakes import mistakes
-from derive.checking.problem import constants, variables
+from derive.checking.problem import Problem, constants, variables
 from derive.checking.scene import Scene
-from derive.checking.truth import (
-    roughly_holds,
-)
+from derive.checking.truth import roughly_holds
 from derive.errors import InputError
 from derive.lessons.primals import b
 from derive.reading import prose
@@ -76,20 +74,18 @@ class _Answers:
         return "follows" if is_worked or any(own.status == "wrong" for own in self.beside(finding)) else "wrong"
 
     def is_restated(self, finding: Finding, letter: str) -> bool:
-        later, scene = self.later(finding, letter), finding.scene
-        if letter != "α" or not later or not scene.problem.has_algebra:
+        later, problem = self.later(finding, letter), finding.scene.problem
+        if letter != "α" or not later or not problem.has_algebra:
             return bool(later)
-        facts = [fact for own in later for fact in own.value.facts(scene)]
-        fixed = constants(scene.problem.frame([scene.problem.constraint, *facts]))
-        return set(variables(*finding.value.facts(scene))) <= set(fixed)
+        return _multipliers([finding]) <= set(problem.fixed_by([problem.constraint, *facts_of(later)]))
 
     def fits_the_others(self, finding: Finding) -> bool:
         claim = finding.claim
         assert claim
+        if claim.is_locus:
+            return self.is_restated(finding, "b") or self._joins(finding, keeps=False)
         letter = finding.gives or ("b" if claim.needs_bias else "")
-        if not letter or claim.is_locus or self.is_restated(finding, letter):
-            return not claim.is_locus or self.is_restated(finding, "b") or self._joins(finding, keeps=False)
-        return self._joins(finding, keeps=True)
+        return not letter or self.is_restated(finding, letter) or self._joins(finding, keeps=True)
 
     def _joins(self, finding: Finding, keeps: bool) -> bool:
         assert finding.claim
@@ -124,7 +120,7 @@ class _Answers:
         if weights and not is_left and not is_w_right and agrees(weights[-1]):
             return False
         earlier = [own for own in self.values if self.places[own] < self.places[finding] and own.gives == "α"][-_AHEAD:]
-        is_a_case = finding.passage.words.is_hedged and (is_w_right or _has_optimum(earlier))
+        is_a_case = finding.passage.words.is_hedged and (is_w_right or _has_optimum(earlier, finding.scene.problem))
         is_begun_anew = bool(
             _multipliers([*earlier, finding, *self.beside(finding)]) & _multipliers(self.later(finding, "α"))
         )
@@ -145,11 +141,10 @@ class _Answers:
 
 
 def _multipliers(values: Sequence[Finding]) -> set[int]:
-    return {k for own in values for fact in own.value.facts(own.scene) for k in variables(fact)}
+    return set(variables(*facts_of(values)))
 
 
-def _has_optimum(values: Sequence[Finding]) -> bool:
+def _has_optimum(values: Sequence[Finding], problem: Problem) -> bool:
     """Whether these values include all that it takes to name the optimum."""
-    facts = [fact for own in values if own.is_optimal for fact in own.value.facts(own.scene)]
-    problem = values[0].scene.problem if values else None
-    return problem is not None and len(constants(problem.frame([problem.constraint, *facts]))) == problem.size
+    facts = facts_of(own for own in values if own.is_optimal)
+    return len(problem.fixed_by([problem.constraint, *facts])) == problem.size

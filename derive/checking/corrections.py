@@ -6,9 +6,9 @@ from flint import fmpq
 
 from derive.checking import optima
 from derive.checking.claims import Claim
-from derive.checking.findings import Finding
+from derive.checking.findings import Finding, facts_of
 from derive.checking.outlook import with_bias
-from derive.checking.problem import Polynomial, constants, variables
+from derive.checking.problem import Polynomial, variables
 from derive.checking.scene import Scene
 from derive.lessons.primals import alpha_i, b, y_i
 from derive.lessons.setting import G, alpha
@@ -84,9 +84,9 @@ def broken_condition(finding: Finding, findings: Sequence[Finding]) -> Message |
         if other.gives in ("w", "b") or other.lines[0] > run[-1].lines[-1] + 1:
             break
         run.append(other)
-    listed = [fact for own in run if own.gives == "α" for fact in own.value.facts(base)]
+    listed = facts_of(own for own in run if own.gives == "α")
     earlier = [fact for fact in finding.writer.belief.facts if len(variables(fact)) == 1]
-    values = constants(problem.frame([*listed, *earlier, problem.constraint]))
+    values = problem.fixed_by([*listed, *earlier, problem.constraint])
     for k, value in values.items():
         if not problem.is_in_box(value):
             bound = fmpq(0) if value < 0 else problem.model.C

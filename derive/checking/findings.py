@@ -1,12 +1,13 @@
 """What was found about one link, and what is known of the writer when the next one is read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from derive.checking.claims import Claim
 from derive.checking.lexicon import Lexicon
 from derive.checking.outlook import Outlook
+from derive.checking.problem import Polynomial
 from derive.checking.scene import Scene
 from derive.messages import Message
 from derive.reading.working import Passage
@@ -92,3 +93,8 @@ class Finding:
             earlier = writer.latest if writer.group == self.passage.group else ()
             writer = writer._replace(latest=(*earlier[-24:], claim.of_head), group=self.passage.group)
         return writer
+
+
+def facts_of(values: Iterable[Finding]) -> list[Polynomial]:
+    """What these values say of the multipliers, as linear equations."""
+    return [fact for own in values for fact in own.value.facts(own.scene)]

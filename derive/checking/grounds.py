@@ -9,12 +9,7 @@ from derive.checking.lexicon import letters_in
 from derive.checking.outlook import Outlook, is_point, is_trivial, with_bias
 from derive.checking.problem import Candidate, constants, variables
 from derive.checking.scene import Scene
-from derive.checking.truth import (
-    holds,
-    is_fair_approximation,
-    nearly_holds,
-    roughly_holds,
-)
+from derive.checking.truth import holds, is_fair_approximation, nearly_holds, roughly_holds
 from derive.lessons.setting import W
 
 
@@ -87,7 +82,7 @@ def _at_candidate(claim: Claim, base: Scene, writer: Writer) -> Standing | None:
     """A value of α or w, or an equation in α, may open a new case. Anything else is about the case at hand."""
     problem, truth = base.problem, writer.truth
     facts = [] if letters_in(claim.head) & {"w", "b"} else claim.facts(base)
-    stated = [problem.pins_among(constants(problem.frame(own))) for own in (facts, [*facts, *truth.facts])]
+    stated = [problem.pins_among(problem.fixed_by(own)) for own in (facts, [*facts, *truth.facts])]
     candidates: Iterable[Candidate] = problem.candidates([truth.pins, *stated])
     if facts and not claim.has_decimals:
         candidates = [own for own in candidates if all(fact.compose(*own.frame) == 0 for fact in facts)]
@@ -99,8 +94,8 @@ def _at_candidate(claim: Claim, base: Scene, writer: Writer) -> Standing | None:
         candidates = _at_hand(candidates, claim, base, writer)
     candidates = [own for own in candidates if facts or (own.is_stationary and (any(own.frame) or claim.head == W))]
     scenes = [base.at(frame) for frame in {str(own.frame): own.frame for own in candidates}.values()]
-    if not facts:
-        scenes = [own for scene in scenes for own in with_bias(scene)] if claim.needs_bias else scenes
+    if claim.needs_bias and not facts:
+        scenes = [own for scene in scenes for own in with_bias(scene)]
     for is_exact in (True, False):
         if holding := [scene for scene in scenes if truth.shows(claim, [scene], is_exact)]:
             return Standing("candidate", not is_exact, holding)

@@ -13,9 +13,7 @@ from derive.checking.mistakes import mistakes
 from derive.checking.outlook import Outlook
 from derive.checking.problem import Problem
 from derive.checking.scene import OWN_MAP, Scene
-from derive.checking.truth import (
-    needs_feature_map,
-)
+from derive.checking.truth import needs_feature_map
 from derive.errors import InputError, limit
 from derive.messages import Message, say
 from derive.notation import nodes as n

@@ -19,10 +19,7 @@ from derive.checking.lexicon import letters_in
 from derive.checking.outlook import Outlook, is_point, is_trivial, with_bias
 from derive.checking.problem import Frame, Polynomial, Problem, Weight, constants, variables
 from derive.checking.scene import Scene, point
-from derive.checking.truth import (
-    holds,
-    roughly_holds,
-)
+from derive.checking.truth import holds, roughly_holds
 from derive.errors import InputError
 from derive.lessons.primals import NORM_SQUARED, b, w
 from derive.notation import nodes as n

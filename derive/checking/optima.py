@@ -8,11 +8,7 @@ from flint import fmpq
 from derive.checking.claims import Claim
 from derive.checking.problem import Problem
 from derive.checking.scene import Scene
-from derive.checking.truth import (
-    gaps,
-    is_rounded,
-    ways,
-)
+from derive.checking.truth import gaps, is_rounded, ways
 from derive.exact.solver import Overlap
 from derive.lessons.primals import NORM_SQUARED, b
 from derive.lessons.setting import W, alpha, slack

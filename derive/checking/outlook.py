@@ -14,10 +14,7 @@ from derive.checking.claims import Claim
 from derive.checking.lexicon import has_part, is_closed, letters_in, names_in
 from derive.checking.problem import Frame, Pins, Polynomial, Problem, constants, variables
 from derive.checking.scene import Scene, place, point
-from derive.checking.truth import (
-    holds,
-    nearly_holds,
-)
+from derive.checking.truth import holds, nearly_holds
 from derive.errors import InputError
 from derive.lessons.primals import NORM_SQUARED, b, w
 from derive.lessons.setting import W
@@ -133,16 +130,14 @@ class Outlook(NamedTuple):
         frames = _distinct(problem.frame(own, order=order) for own in self._premises() for order in orders)
         yield from _distinct([*written, *(self.dual.compose(*frame) for frame in frames), self.dual])[len(written) :]
 
-    def shows(self, claim: Claim, scenes: Sequence[Scene], is_exact: bool = True) -> Scene | None:
-        """The first of these scenes in which a claim holds. If it has a value in none, the refusal is raised."""
+    def shows(self, claim: Claim, scenes: Sequence[Scene], is_exact: bool = True) -> bool:
+        """Whether a claim holds in one of these scenes. If it has a value in none, the refusal is raised."""
         forms = self.forms() if claim.takes_dual_apart else [self.dual]
-        refusal, is_judged = None, False
+        test, refusal, is_judged = holds if is_exact else nearly_holds, None, False
         for scene, form in ((scene, form) for form in forms for scene in scenes):
             try:
-                if (holds if is_exact else nearly_holds)(
-                    claim, shown := scene if form == scene.dual else scene.at(dual=form)
-                ):
-                    return shown
+                if test(claim, scene if form == scene.dual else scene.at(dual=form)):
+                    return True
                 is_judged = True
             except InputError as error:
                 if scene.algebra.fuel < 0 or not claim.takes_dual_apart:
@@ -150,7 +145,7 @@ class Outlook(NamedTuple):
                 refusal = refusal or error
         if refusal and not is_judged:
             raise refusal
-        return None
+        return False
 
     def stationary(self) -> list[Frame]:
         """Where its dual is stationary: with the pins and without, and narrowed by the latest equations."""
@@ -184,7 +179,7 @@ class Outlook(NamedTuple):
 
 
 def is_point(frame: Frame) -> bool:
-    return all(isinstance(entry, fmpq) or entry.is_constant() for entry in frame)
+    return all(entry.is_constant() for entry in frame)
 
 
 def with_bias(scene: Scene, sign: int = 1, sources: Sequence[int] = ()) -> list[Scene]:
@@ -198,8 +193,7 @@ def with_bias(scene: Scene, sign: int = 1, sources: Sequence[int] = ()) -> list[
 
 def is_trivial(scene: Scene) -> bool:
     """With α = 0 or w = 0 anything can be worked out rightly."""
-    weights = entries(scene.value(NORM_SQUARED))
-    return not scene.support() or all(weight == 0 for weight in weights)
+    return scene.value(NORM_SQUARED) == 0 or not scene.support()
 
 
 def _solved(side: Formula, value: fmpq, scene: Scene) -> dict[Formula, Value]:

@@ -122,6 +122,10 @@ class Problem:
         solved[k] -= rest / rest.derivative(k).leading_coefficient()
         return tuple(entry if entry.is_constant() else entry.compose(*solved) for entry in frame)
 
+    def fixed_by(self, equations: Iterable[Polynomial]) -> dict[int, fmpq]:
+        """The multipliers to which these equations give a value."""
+        return constants(self.frame(equations))
+
     def rank(self, frame: Frame, multipliers: Iterable[int]) -> int:
         """How many of these multipliers can vary by themselves in a frame."""
         return self.size - len(variables(*self.frame(frame[k] for k in multipliers)))

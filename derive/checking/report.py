@@ -25,12 +25,7 @@ def sections(review: Review, notes: Sequence[Message], is_hint: bool) -> list[Se
     data = data_steps(review.problem.setting, notes)
     if review.is_reordered:
         data.append(step("check.reordered"))
-    remarks = _remarks(review, is_hint)
-    quotes = [
-        Quote(line, text.strip(), review.statuses[line], remarks.get(line, ()))
-        for line, text in enumerate(review.working.lines, 1)
-        if text.strip()
-    ]
+    quotes = _quotes(review, [line for line, text in enumerate(review.working.lines, 1) if text.strip()], is_hint)
     working = step("check.lines" if review.findings else "check.no_lines", *quotes)
     return [Section("", say("check.data_title"), data), Section("", say("check.working_title"), [working])]
 
@@ -40,8 +35,7 @@ def answer(review: Review, is_hint: bool, is_alone: bool) -> list[Step]:
     first, verdict = review.first_wrong_line, review.verdict
     unread = [line for line, status in review.statuses.items() if status == "unread"]
     shown = [line for line in [first, *unread] if line][: int(is_alone)]
-    remarks = _remarks(review, is_hint) if shown else {}
-    quotes = [Quote(k, review.working.lines[k - 1].strip(), review.statuses[k], remarks.get(k, ())) for k in shown]
+    quotes = _quotes(review, shown, is_hint) if shown else []
     listed = [*unread[:12], *["…"] * (len(unread) > 12)]
     if first is None:
         key = "check.verdict_empty" if verdict == "incomplete" and not unread else f"check.verdict_{verdict}"
@@ -57,13 +51,13 @@ def mistake_name(name: str) -> Message:
     return say(f"mistake.name_{name}")
 
 
-def _remarks(review: Review, is_hint: bool) -> dict[int, list[Message]]:
+def _quotes(review: Review, lines: Sequence[int], is_hint: bool) -> list[Quote]:
     remarks: dict[int, list[Message]] = {}
     noted = [own for own in review.findings if own.status == "wrong" or own.remark or own.standing.is_rounded]
     for count, finding in enumerate(noted):
         own = remarks.setdefault(finding.lines[-1], [])
         own += [said for said in _said(finding, review, is_hint or count >= _EXPLAINED) if said not in own]
-    return remarks
+    return [Quote(k, review.working.lines[k - 1].strip(), review.statuses[k], remarks.get(k, ())) for k in lines]
 
 
 def _said(finding: Finding, review: Review, is_hint: bool) -> Iterator[Message]:

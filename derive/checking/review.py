@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from derive.checking import answers, judge, stated
-from derive.checking.findings import STATUSES, Finding, Status
-from derive.checking.problem import Problem, constants
+from derive.checking.findings import STATUSES, Finding, Status, facts_of
+from derive.checking.problem import Problem
 from derive.reading.working import Working
 
 PARTS = ("α", "w", "b")
@@ -63,9 +63,8 @@ class Review:
         problem = self.problem
         if letter != "α" or not problem.has_algebra:
             return len(final) == {"α": problem.size, "w": problem.data.dimension, "b": 1}[letter]
-        facts = [fact for own in final.values() for fact in own.value.facts(own.scene)]
         idle = problem.equations({k: value for k, value in enumerate(problem.best) if not value})
-        return len(constants(problem.frame([*facts, *idle, problem.constraint]))) == problem.size
+        return len(problem.fixed_by([*facts_of(final.values()), *idle, problem.constraint])) == problem.size
 
 
 def _worst(findings: list[Finding]) -> Status:

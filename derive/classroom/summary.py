@@ -22,10 +22,11 @@ def _verdict(name: str) -> Message:
 
 
 def _note(mark: Mark) -> Message | str:
-    names = [mistake_name(name) for name in mark.review.mistakes] if mark.review else []
-    absent = [Maths(letter) for letter in PARTS if mark.review and mark.review.part(letter) == "missing"]
-    if mark.reason or names:
-        return mark.reason or say("worked.exactly", value=names)
+    if mark.reason or mark.review is None:
+        return mark.reason or ""
+    if mark.review.mistakes:
+        return say("worked.exactly", value=list(map(mistake_name, mark.review.mistakes)))
+    absent = [Maths(letter) for letter in PARTS if mark.review.part(letter) == "missing"]
     return say("class.not_given", names=absent) if absent else ""
 
 

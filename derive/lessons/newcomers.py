@@ -13,7 +13,7 @@ from derive.lessons.recovery import products
 from derive.lessons.setting import Setting, alpha
 from derive.lessons.solution import Solution
 from derive.lessons.statement import signed
-from derive.lessons.summary import LISTED_WEIGHTS, weight_lines
+from derive.lessons.summary import LISTED_WEIGHTS, bias_interval, weight_lines
 from derive.notation import build
 from derive.notation import nodes as n
 from derive.notation.build import equation, number
@@ -95,8 +95,4 @@ def adding(solution: Solution, added: Addition, count: int) -> list[Step]:
         "worked.add_narrows" if added.margin >= 1 else "worked.add_changes" if added.changes else "worked.add_absorbed"
     )
     first, second = map(after.premises.check, facts)
-    steps.append(step(key, first, *weight_lines(after), second, name=name))
-    if outcome.b_range:
-        low, high = build.readable(outcome.b_range)[1]
-        steps.append(step("worked.answer_interval", low=low, high=high))
-    return steps
+    return [*steps, step(key, first, *weight_lines(after), second, name=name), *bias_interval(outcome)]

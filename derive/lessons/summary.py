@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from derive.exact.solver import Optimum
 from derive.lessons import primals
 from derive.lessons.conditions import closing, point_table
 from derive.lessons.general import Chapter
@@ -38,6 +39,14 @@ def weight_lines(solution: Solution) -> list[Line]:
     if len(weights) <= LISTED_WEIGHTS:
         return [check(build.valued(primals.w, weights))] if weights else []
     return [check(n.Several(*(build.valued(n.Name("w", k + 1), weight) for k, weight in enumerate(weights[:6]))))]
+
+
+def bias_interval(optimum: Optimum) -> list[Step]:
+    """A sentence on the optimal b, if there are many."""
+    if not optimum.b_range:
+        return []
+    low, high = build.readable(optimum.b_range)[1]
+    return [step("worked.answer_interval", low=low, high=high)]
 
 
 def _totals(solution: Solution) -> Table:

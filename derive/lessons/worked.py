@@ -16,7 +16,7 @@ from derive.lessons.recovery import decision_polynomial, plane, recovering
 from derive.lessons.setting import G, Setting
 from derive.lessons.solution import Solution
 from derive.lessons.statement import Objective, concrete_dual, data_and_primal
-from derive.lessons.summary import LISTED_POINTS, summary_chapters, weight_lines
+from derive.lessons.summary import LISTED_POINTS, bias_interval, summary_chapters, weight_lines
 from derive.messages import Message, say
 from derive.notation import build
 from derive.notation import nodes as n
@@ -94,9 +94,7 @@ def _answer(solution: Solution) -> list[Step]:
         lines.append(check(build.valued(setting.general.primal.objective, optimum.objective)))
     support = list(optimum.alpha)
     steps = [step("worked.answer", *lines, count=len(support), names=some_names(setting, support))]
-    if optimum.b_range:
-        low, high = build.readable(optimum.b_range)[1]
-        steps.append(step("worked.answer_interval", low=low, high=high))
+    steps += bias_interval(optimum)
     remarks = {
         "worked.answer_not_unique": solution.is_unique is False,
         "worked.answer_w_zero": not optimum.norm_squared,
