@@ -21,7 +21,7 @@ from derive.reading.working import Passage, Statement, Working
 
 def in_writers_order(working: Working, data: Dataset, model: Model) -> Dataset:
     """The data, numbered as the writer numbers them."""
-    setting = Setting(data, model)
+    setting, own_names = Setting(data, model), set(data.names)
     points: dict[int, tuple[int, Point]] = {}
     labels: dict[int, tuple[int, fmpq]] = {}
     for passage, statement in _statements(working):
@@ -36,14 +36,20 @@ def in_writers_order(working: Working, data: Dataset, model: Model) -> Dataset:
         is_listed = bool(prose.DATA.search(passage.words.around)) and not prose.FURTHER.search(passage.words.around)
         for name in names:
             known = point_named(name, setting)
+            # A name that the data gave stays with its point. Only numbers and default letters can be given out anew.
+            is_own = bool({name.letter + name.index, name.index} & own_names)
             if name == n.Name("C") and len(value) == 1 and (model.C or data.dimension > 1 or known is None):
                 _require(value[0] == model.C, line, "check.other_penalty")
             elif known is not None and (len(value) > 1 or (data.dimension == 1 and (name.index or name.letter < "a"))):
-                _require(points.setdefault(known, (line, value))[1] == value or data.dimension == 1, line)
+                first = data.point(known) if is_own else points.setdefault(known, (line, value))[1]
+                _require(first == value or (data.dimension == 1 and not is_own), line)
             elif name == n.Name("x") and data.dimension == 1 < len(value):
                 _require(all(_is_among((entry,), data) for entry in value), line)
             elif name.letter == "y" and (known := numbered(name.index, setting)) is not None and abs(value[0]) == 1:
-                labels.setdefault(known, (line, value[0]))
+                if is_own:
+                    _require(value[0] == data.label(known), line)
+                else:
+                    labels.setdefault(known, (line, value[0]))
             elif name.letter in "αaλ" and name.index.isdecimal() and numbered(name.index, setting) is None:
                 _require(not any(value), line)
             elif is_listed and (name.letter in "xP" and name.index) and not prose.levels(passage.words.around[-12:]):
@@ -119,4 +125,4 @@ def _reordered(data: Dataset, points: dict[int, tuple[int, Point]]) -> Dataset:
             order[index] = free[0]
     rest = iter(sorted(set(range(data.size)) - set(order.values())))
     rows = [order[index] if index in order else next(rest) for index in range(data.size)]
-    return Dataset(data.whole[rows], data.scale, data.labels[rows], data.names)
+    return Dataset(data.whole[rows], data.scale, data.labels[rows], [data.names[k] for k in rows if data.names])

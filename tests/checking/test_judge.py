@@ -128,6 +128,15 @@ def test_the_writer_may_number_the_points_otherwise():
     assert derive.check("x1 = (0, 0), x2 = (1, 2), x3 = (2, 1)", "a1 = 4/9").verdict == "correct"
 
 
+def test_names_from_the_data_stay_with_their_points(tmp_path):
+    data = tmp_path / "named.csv"
+    data.write_text("name,u,v,label\nPat,1,2,1\nKim,2,1,1\nLee,0,0,-1\n")
+    text = "x1 = (0, 0), Pat = (1, 2), y_Pat = 1 | a1 = 4/9 | a_Lee = 4/9 | a_Pat = 4/9"
+    assert marks(text, data=data) == "+++X"
+    with pytest.raises(InputError, match="other points"):
+        derive.check("Pat = (0, 0)", "b = -1", data=data)
+
+
 def test_large_data_are_checked_at_their_optimum():
     points, labels = [[k, k % 7] for k in range(200)], [1 if k >= 100 else -1 for k in range(200)]
     svm = derive.solve(points, labels)
